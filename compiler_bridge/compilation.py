@@ -1,0 +1,37 @@
+"""The options and findings of one compile, and the shape of a pass."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar
+
+from compiler_bridge.diagnostics import Diagnostic, Position
+from compiler_bridge.ir.ops import Op
+from compiler_bridge.limits import Limits
+from compiler_bridge.target import Target
+
+
+@dataclass
+class Compilation:
+    function: str | None = None
+    input_types: list[str] | None = None
+    target: Target = field(default_factory=Target)
+    opt_level: int = 1
+    assume_finite: bool = False
+    limits: Limits = field(default_factory=Limits)
+    warnings: list[Diagnostic] = field(default_factory=list)
+
+    def warn(self, position: Position, message: str) -> None:
+        warning = Diagnostic.at(position, message, "warning")
+        if warning not in self.warnings:
+            self.warnings.append(warning)
+
+
+class Pass(ABC):
+    """A named rewrite of a whole module, in place."""
+
+    name: ClassVar[str]
+
+    @abstractmethod
+    def apply(self, module: Op, compilation: Compilation) -> None: ...

@@ -1,0 +1,1 @@
+"""The IR that every stage shares: ops, types, index expressions, and the means to build them."""
