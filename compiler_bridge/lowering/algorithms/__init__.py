@@ -1,0 +1,1 @@
+"""Parallel algorithms, built from the core's generate, scatter and loops, for every dialect."""

@@ -1,0 +1,188 @@
+"""Scatter with repeated indices, for any dtype and combiner, with no atomics.
+
+Updates that land on one element form a *group*, and share a *key*: that element's position.
+One thread writes each group, taking its updates in row-major order, so results are repeatable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
+
+from compiler_bridge.ir.index import Index, bounds, delinearize, linearize, product
+from compiler_bridge.ir.ops import Value
+from compiler_bridge.lowering.algorithms.ordering import argsort, by_value, take
+from compiler_bridge.lowering.algorithms.scan import Combiner, scan
+
+if TYPE_CHECKING:
+    from compiler_bridge.lowering.context import Lowering
+
+Write: TypeAlias = tuple[Value, Sequence[Index], Sequence[Value]]
+"""Whether an update happens, the indices that it lands on, and a scalar for each destination."""
+
+# Up to this many updates, comparing every pair of keys is faster than sorting them.
+_FEW_UPDATES = 256
+_DROPPED = -1
+
+
+def scatter(
+    b: Lowering,
+    dests: Sequence[Value],
+    domain: Sequence[Index],
+    update: Callable[[Sequence[Index]], Write],
+    combine: Combiner | None,
+    *,
+    unique: bool = False,
+    associative: bool = False,
+    whole_axes: Mapping[int, int] | None = None,
+) -> list[Value]:
+    """Apply `update(i)` for each i of the domain. One that lands out of range is dropped.
+
+    An element becomes `combine(element, update)`; with no combiner, its last update.
+    `unique` promises that no two updates land together. An `associative` combiner lets a large
+    group be joined in parallel. `whole_axes` maps axes of the domain to axes of the destination
+    with the same extent and the same index, on which neither the condition nor any other index
+    depends: whole rows are then sorted, and not their elements.
+    """
+    shape = dests[0].type.shape
+    if 0 in domain or 0 in shape:
+        return list(dests)
+    updates = _Updates(b, shape, domain, update, whole_axes or {})
+    if unique or updates.count == 1:
+
+        def write(i: Sequence[Index], current: Sequence[Value]) -> Write:
+            happens, place, values = update(i)
+            if combine is not None:
+                values = combine([b.load(x, place) for x in current], values)
+            return b.all([happens, b.inside(place, shape)]), place, values
+
+        return list(b.scatter(dests, domain, write))
+    if bounds(updates.count)[1] <= _FEW_UPDATES:
+        return _by_comparing(updates, dests, combine or (lambda _, new: new))
+    return _by_sorting(updates, dests, combine, associative)
+
+
+@dataclass
+class _Updates:
+    """The updates, numbered from 0 to `count`. Each has a *lane* for every whole-axis index."""
+
+    b: Lowering
+    shape: Sequence[Index]
+    domain: Sequence[Index]
+    update: Callable[[Sequence[Index]], Write]
+    whole_axes: Mapping[int, int]
+
+    def __post_init__(self) -> None:
+        self.lanes = [self.domain[axis] for axis in self.whole_axes]
+        self.count = product(_without(self.domain, list(self.whole_axes)))
+
+    def at(self, number: Index, lane: Sequence[Index]) -> Write:
+        return self.update(_indices(number, self.domain, list(self.whole_axes), lane))
+
+    def place(self, key: Value, lane: Sequence[Index]) -> list[Index]:
+        position = self.b.clamp_index(key, 2**31 - 1)
+        return _indices(position, self.shape, list(self.whole_axes.values()), lane)
+
+    def is_kept(self, key: Value) -> Value:
+        return self.b.compare("ne", key, self.b.like(key, _DROPPED))
+
+    def keys(self) -> Value:
+        b, whole = self.b, list(self.whole_axes.values())
+
+        def key(i: Sequence[Index]) -> Value:
+            happens, place, _ = self.at(i[0], [0] * len(whole))
+            position = linearize(_without(place, whole), _without(self.shape, whole))
+            kept = b.all([happens, b.inside(place, self.shape)])
+            return b.select(kept, b.index(position), b.constant(_DROPPED, "i32"))
+
+        return b.generate([self.count], key)
+
+
+def _without(entries: Sequence[Index], axes: Sequence[int]) -> list[Index]:
+    return [entry for axis, entry in enumerate(entries) if axis not in axes]
+
+
+def _indices(
+    position: Index, shape: Sequence[Index], whole: Sequence[int], lane: Sequence[Index]
+) -> list[Index]:
+    """The indices with `lane` on the whole axes, and this row-major position on the others."""
+    others = iter(delinearize(position, _without(shape, whole)))
+    return [lane[whole.index(k)] if k in whole else next(others) for k in range(len(shape))]
+
+
+def _by_comparing(updates: _Updates, dests: Sequence[Value], combine: Combiner) -> list[Value]:
+    """Each update looks at every other, and the first of a group writes for it."""
+    b, keys = updates.b, updates.keys()
+
+    def write(i: Sequence[Index], current: Sequence[Value]) -> Write:
+        key = b.load(keys, i[:1])
+        place = updates.place(key, i[1:])
+
+        def visit(other: Index, state: Sequence[Value]) -> list[Value]:
+            leads, *so_far = state
+            grouped = b.compare("eq", b.load(keys, [other]), key)
+            joined = combine(so_far, updates.at(other, i[1:])[2])
+            leads = b.select(b.all([grouped, b.less(other, i[0])]), b.constant(0, "i1"), leads)
+            return [leads, *(b.select(grouped, *pair) for pair in zip(joined, so_far, strict=True))]
+
+        start = [updates.is_kept(key), *(b.load(x, place) for x in current)]
+        leads, *values = b.for_(updates.count, start, visit)
+        return leads, place, values
+
+    return list(b.scatter(dests, [updates.count, *updates.lanes], write))
+
+
+def _by_sorting(
+    updates: _Updates, dests: Sequence[Value], combine: Combiner | None, associative: bool
+) -> list[Value]:
+    """Sorting by key makes each group a run, and one end of the run writes for it."""
+    b, count, unsorted = updates.b, updates.count, updates.keys()
+    order = argsort(b, [unsorted], 0, by_value(b))
+    keys = take(b, unsorted, order, 0)
+    domain = [count, *updates.lanes]
+    values: Sequence[Value] = b.generate_many(
+        domain, lambda i: updates.at(b.clamp_index(b.load(order, i[:1]), count - 1), i[1:])[2]
+    )
+    if combine is not None and associative:
+        values = _run_totals(b, keys, values, combine)
+    walks = combine is not None and not associative
+
+    def write(i: Sequence[Index], current: Sequence[Value]) -> Write:
+        key = b.load(keys, i[:1])
+        place = updates.place(key, i[1:])
+
+        def in_run(number: Index) -> Value:
+            same_key = b.compare("eq", b.load(keys, [number]), key)
+            return b.all([b.inside([number], [count]), same_key])
+
+        inner = in_run(i[0] - 1 if walks else i[0] + 1)
+        leads = b.select(inner, b.constant(0, "i1"), updates.is_kept(key))
+        if combine is None:
+            return leads, place, [b.load(x, i) for x in values]
+
+        def step(state: Sequence[Value]) -> list[Value]:
+            new = [b.load(x, [b.as_index(state[0]), *i[1:]]) for x in values]
+            return [b.add(state[0], b.like(state[0], 1)), *combine(state[1:], new)]
+
+        start = [b.index(i[0]), *(b.load(x, place) for x in current)]
+        if not walks:
+            return leads, place, step(start)[1:]
+        end = b.while_(start, lambda state: b.all([leads, in_run(b.as_index(state[0]))]), step)
+        return leads, place, end[1:]
+
+    return list(b.scatter(dests, domain, write))
+
+
+def _run_totals(
+    b: Lowering, keys: Value, values: Sequence[Value], combine: Combiner
+) -> list[Value]:
+    """A scan that starts afresh at each new key."""
+
+    def within_run(so_far: Sequence[Value], new: Sequence[Value]) -> list[Value]:
+        same_key = b.compare("eq", so_far[0], new[0])
+        joined = combine(so_far[1:], new[1:])
+        return [new[0], *(b.select(same_key, *pair) for pair in zip(joined, new[1:], strict=True))]
+
+    spread = b.generate(values[0].type.shape, lambda i: b.load(keys, i[:1]))
+    return scan(b, [spread, *values], 0, within_run)[1:]
