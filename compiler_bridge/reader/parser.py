@@ -1,0 +1,223 @@
+"""Ops, blocks and regions. `Parser` is what a dialect's custom syntax is given."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias, cast
+
+from xdsl.ir import Block, BlockArgument, Region
+
+from compiler_bridge.ir.ops import Op, Value, arguments
+from compiler_bridge.ir.types import Type
+from compiler_bridge.limits import Limits
+from compiler_bridge.reader.dialects import dialect_of
+from compiler_bridge.reader.scanner import SyntaxFault, shortened
+from compiler_bridge.reader.types import UNREAD
+from compiler_bridge.reader.unknown_ops import skip_op
+from compiler_bridge.reader.values import Argument, ValueParser
+
+_DEFAULT_DIALECTS = {"module": "builtin", "return": "func", "call": "func"}
+
+
+class Draft:
+    """An op that is being read. Its syntax fills it in; `types` are the results'."""
+
+    __slots__ = ("attrs", "blocks", "name", "operands", "result_count", "start", "types")
+
+    def __init__(self, name: str, start: int, result_count: int) -> None:
+        self.name = name
+        self.start = start
+        self.result_count = result_count
+        self.operands: list[Value] = []
+        self.types: list[Type] = []
+        self.attrs: dict[str, Any] = {}
+        self.blocks: list[Block | None] = []
+        """Each region's block; None for an empty region."""
+
+
+Syntax: TypeAlias = Callable[["Parser", Draft], None]
+
+
+def new_block(types: Iterable[Type]) -> Block:
+    block = Block()
+    # With no location: xDSL's default one imports its whole builtin dialect.
+    nowhere = cast("Any", None)
+    block._args = tuple(BlockArgument(type, block, k, nowhere) for k, type in enumerate(types))
+    return block
+
+
+class Parser(ValueParser):
+    def __init__(self, source: str, limits: Limits) -> None:
+        super().__init__(source, limits)
+        self.ops: list[Op] = []
+        """Every op read so far."""
+        self.unknown_ops: list[Op] = []
+        """Those of them whose custom syntax no dialect has."""
+
+    def attr_dict(self, op: Draft) -> None:
+        """`{name = value}`, if it is next."""
+        if self.token == "{":
+            op.attrs.update(self.dictionary())
+
+    def keyword_attr_dict(self, op: Draft) -> None:
+        """`attributes {name = value}`, if it is next."""
+        if self.accept("attributes"):
+            op.attrs.update(self.dictionary())
+
+    def signature(self, op: Draft) -> None:
+        """`: (f32, f32) -> i1`: checks the operands, and gives the results their types."""
+        self.expect(":")
+        inputs, op.types = self.function_type()
+        self.check_types(op.operands, inputs)
+
+    def region(self, named: Sequence[Argument] = ()) -> Block:
+        """`{ ops }`, whose arguments are `named` or else follow a `^label`."""
+        start, op_start = self.start, self.op_start
+        self.expect("{")
+        self.descend()
+        scope = self.open_scope()
+        entry = block = self._block(named or self._label())
+        while self.token != "}":
+            if not self.token:
+                self.fail("this '{' is never closed", start)
+            if self.token[0] == "^":
+                # Only a branch can reach a later block, and branches are refused.
+                block = self._block(self._label())
+            else:
+                self._append(block, self.op())
+        self.take()
+        self.close_scope(scope)
+        self.depth -= 1
+        self.op_start = op_start
+        return entry
+
+    def block(self, types: Iterable[Type]) -> Block:
+        """An empty block, for a region that a short form leaves unwritten."""
+        return new_block(types)
+
+    def add(
+        self,
+        block: Block,
+        name: str,
+        operands: Iterable[Value] = (),
+        types: Iterable[Type] = (),
+        attrs: dict[str, Any] | None = None,
+    ) -> Op:
+        """Append an op that the text implies, at the position of the op being read."""
+        op = Op(name, operands, types, attrs, position=self.position(self.op_start))
+        self._append(block, op)
+        return op
+
+    @staticmethod
+    def _append(block: Block, op: Op) -> None:
+        # Block.add_op checks all of an op's ancestors, which a new op cannot be among.
+        last = block._last_op
+        op.parent, op._prev_op, block._last_op = block, last, op
+        if last is None:
+            block._first_op = op
+        else:
+            last._next_op = op
+
+    def _label(self) -> list[Argument]:
+        if self.token[:1] != "^":
+            return []
+        self.take()
+        named = self.arguments() if self.token == "(" else []
+        self.expect(":")
+        return named
+
+    def _block(self, named: Sequence[Argument]) -> Block:
+        block = new_block([type for _, type in named])
+        for ((name, start), _), value in zip(named, arguments(block), strict=True):
+            self.define(name, start, value)
+        return block
+
+    def op(self) -> Op:
+        results = self._result_names() if self.token[0] == "%" else []
+        self.op_start = start = self.start
+        position = self.position(start)
+        if len(self.ops) >= self.limits.max_ops:
+            self.exceed("max_ops", "the program has too many ops")
+        generic = self.token[:1] == '"'
+        draft = Draft(self.string() if generic else self._op_name(), start, len(results))
+        dialect = dialect_of(draft.name)
+        syntax = Parser._generic if generic else dialect.syntax.get(draft.name)
+        (syntax or Parser._guess)(self, draft)
+        if normalize := dialect.normalize.get(draft.name):
+            normalize(self, draft)
+        op = Op(draft.name, draft.operands, draft.types, draft.attrs, position=position)
+        for block in draft.blocks:
+            op.add_region(Region(() if block is None else block))
+        self.ops.append(op)
+        if syntax is None:
+            self.unknown_ops.append(op)
+        if results:
+            if len(results) != len(draft.types):
+                has = f"{shortened(op.name)} has {len(draft.types)} result(s)"
+                self.fail(f"{has}, but {len(results)} are named", results[0][1])
+            for (name, offset), value in zip(results, op.outputs, strict=True):
+                self.define(name, offset, value)
+        if self.token == "loc":
+            self.locations.read_for(op)
+        return op
+
+    def _result_names(self) -> list[tuple[str, int]]:
+        """`%a, %b:2 =`"""
+        names = []
+        while True:
+            name, start = self.name()
+            names.append((name, start))
+            if self.token == ":":
+                self.take()
+                count = self.integer()
+                if not 0 < count <= min(len(self.source), self.limits.max_ops) - len(names):
+                    self.fail(f"an op cannot have {count} results", start)
+                names += [(f"{name}#{k}", start) for k in range(1, count)]
+            if not self.accept(","):
+                self.expect("=")
+                return names
+
+    def _op_name(self) -> str:
+        name = self.token
+        if name in _DEFAULT_DIALECTS:
+            name = f"{_DEFAULT_DIALECTS[name]}.{name}"
+        elif "." not in name or not self.at_keyword():
+            self.expected("an op such as func.func or arith.addf")
+        self.take()
+        return name
+
+    def _generic(self, op: Draft) -> None:
+        op.operands = self.listed("(", self.operand)
+        if self.token == "[":
+            self.skip_brackets()
+        if self.accept("<"):
+            op.attrs = self.dictionary()
+            self.expect(">")
+        if self.token == "(":
+            op.blocks = self.listed("(", self._generic_region)
+        self.attr_dict(op)
+        self.signature(op)
+
+    def _generic_region(self) -> Block | None:
+        block = self.region()
+        return block if block.args or block.first_op is not None else None
+
+    def _guess(self, op: Draft) -> None:
+        """Read an unknown op if it has the usual shape, and else move past it.
+
+        Either way the lowering meets it, and can list it with every other unsupported op.
+        """
+        start, depth = self.start, self.depth
+        skip_op(self, op.start)
+        end = self.start
+        self.seek(start)
+        try:
+            op.operands = self.operands()
+            self.attr_dict(op)
+            self.signature(op)
+            if self.start == end or self.token == "loc":
+                return
+        except SyntaxFault:
+            self.depth = depth
+        op.operands, op.attrs, op.types = [], {}, [UNREAD] * op.result_count
+        self.seek(end)

@@ -1,0 +1,161 @@
+"""Types, and the aliases that stand for types and attributes."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any, NamedTuple
+
+from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, scalar
+from compiler_bridge.limits import Limits
+from compiler_bridge.reader.scanner import Scanner, shortened
+
+UNREAD = Type("opaque", "!unread")
+"""The type of a result of an op that could not be read, until a use says what it is."""
+
+_ELEMENT = re.compile(r"[su]?i\d+|f\d+(E\d\w*)?|bf16|tf32|index|none")
+_EXTENT = re.compile(r"\s*+(\d++|\?|\*)\s*+x", re.ASCII)
+_CONTAINERS = ("tensor", "vector", "memref", "complex", "tuple")
+_MAX_RANK = 64
+
+
+class Alias(NamedTuple):
+    """`depth` and `size` are the value's with its own aliases written out."""
+
+    value: Any
+    depth: int
+    size: int
+
+
+class TypeParser(Scanner):
+    def __init__(self, source: str, limits: Limits) -> None:
+        super().__init__(source, limits)
+        self.aliases: dict[str, Alias] = {}
+        self.alias_size = 0
+        self._types = {dtype: scalar(dtype) for dtype in ELEMENTS}
+
+    def alias(self) -> Any:
+        name = self.token
+        if name not in self.aliases:
+            self.fail(f"{shortened(name)} is not defined above this line")
+        value, depth, size = self.aliases[name]
+        self.descend(depth)
+        self.depth -= depth
+        self.alias_size += size
+        self.take()
+        return value
+
+    def at_type(self) -> bool:
+        token = self.token
+        return (
+            token in self._types
+            or token in _CONTAINERS
+            or token.startswith(("!", "tensor<"))
+            or _ELEMENT.fullmatch(token) is not None
+        )
+
+    def type(self) -> Type:
+        token = self.token
+        known = self._types.get(token)
+        if known is not None:
+            self.take()
+            return known
+        self.descend()
+        found = self._new_type()
+        self.depth -= 1
+        if token.startswith("tensor<"):
+            self._types[token] = found
+        return found
+
+    def types(self) -> list[Type]:
+        """`f32, i32`"""
+        return self.separated(self.type)
+
+    def result_types(self) -> list[Type]:
+        """What follows an arrow: `f32`, or `(f32, i32)`."""
+        return self.listed("(", self.type) if self.token == "(" else [self.type()]
+
+    def function_type(self) -> tuple[list[Type], list[Type]]:
+        """`(f32, f32) -> i1`"""
+        inputs = self.listed("(", self.type)
+        self.expect("->")
+        return inputs, self.result_types()
+
+    def _new_type(self) -> Type:
+        token = self.token
+        if token.startswith("tensor<"):
+            self.seek(self.start + len("tensor"))
+            return self._shaped("tensor")
+        if token.startswith("!"):
+            return self._dialect_type()
+        if not self.at_type():
+            self.expected("a type")
+        self.take()
+        if token == "tensor":
+            return self._shaped("tensor")
+        if token == "vector":
+            return self._shaped("vector")
+        if token == "memref":
+            return Type("opaque", token + self.skip_brackets())
+        if token == "tuple":
+            return Type("tuple", "", members=tuple(self.listed("<", self.type)))
+        if token == "complex":
+            self.expect("<")
+            part = self.type()
+            self.expect(">")
+            return scalar(f"complex<{part}>")
+        return scalar(token.removeprefix("s"))
+
+    def _dialect_type(self) -> Type:
+        if "." not in self.token and self.peek() != "<":
+            aliased: Type = self.alias()
+            return aliased
+        name = self.take()
+        if name == "!spirv.struct":
+            self.expect("<")
+            members = self.listed("(", self.type)
+            self.expect(">")
+            return Type("tuple", "", members=tuple(members))
+        return Type("opaque", name + self.skip_brackets() if self.token == "<" else name)
+
+    def _shaped(self, container: str) -> Type:
+        if self.token != "<":
+            self.expected("'<'")
+        start, offset = self.start, self.start + 1
+        extents = []
+        while match := _EXTENT.match(self.source, offset):
+            extents.append(match[1])
+            offset = match.end()
+        self.seek(offset)
+        if not self.at_type():
+            self.expected("sizes and an element type, as in tensor<2x?xf32>")
+        element = self.type()
+        if element.container not in ("scalar", "opaque"):
+            self.fail(f"the elements of a {container} must be scalars", offset)
+        # An encoding, such as bounds or sparsity, does not change the elements.
+        if self.accept(","):
+            self.take()
+            if self.token in ("<", "{"):
+                self.skip_brackets()
+        self.expect(">")
+        if extents == ["*"] and container == "tensor":
+            return Type("unranked", element.dtype)
+        shape = self._shape(extents, start - len(container))
+        if container == "tensor":
+            return Type("tensor", element.dtype, shape)
+        if DYNAMIC in shape:
+            self.fail("a vector's sizes must be numbers", start)
+        return Type("vector", element.dtype, shape)
+
+    def _shape(self, extents: list[str], start: int) -> tuple[int, ...]:
+        if "*" in extents:
+            self.fail("'*' stands for a tensor's whole shape, as in tensor<*xf32>", start)
+        if len(extents) > _MAX_RANK:
+            self.fail(f"a tensor may have at most {_MAX_RANK} dimensions", start)
+        if any(len(extent) > 19 for extent in extents):
+            self.exceed("max_tensor_elements", "this tensor has too many elements", start)
+        shape = tuple(DYNAMIC if extent == "?" else int(extent) for extent in extents)
+        count = math.prod(extent for extent in shape if extent > 0)
+        if count > self.limits.max_tensor_elements:
+            self.exceed("max_tensor_elements", f"this tensor has {count} elements", start)
+        return shape

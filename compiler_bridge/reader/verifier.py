@@ -1,0 +1,87 @@
+"""What must hold between ops: functions are defined once, and calls and returns fit them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from compiler_bridge.diagnostics import Diagnostic
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent
+from compiler_bridge.ir.types import Type
+from compiler_bridge.reader.parser import Parser
+from compiler_bridge.reader.refusals import is_split
+from compiler_bridge.reader.scanner import shortened
+from compiler_bridge.reader.types import UNREAD
+
+_RETURNS = ("func.return", "stablehlo.return")
+_TERMINATORS = frozenset(
+    (*_RETURNS, "linalg.yield", "tensor.yield", "scf.yield", "scf.condition", "tosa.yield")
+)
+
+
+def verify(p: Parser, module: Op) -> list[Diagnostic]:
+    return [Diagnostic.at(op.position, message) for op, message in _faults(p, module)]
+
+
+def _faults(p: Parser, module: Op) -> Iterator[tuple[Op, str]]:
+    functions: dict[str, Op] = {}
+    for op in ops_of(module.body):
+        if op.name != "func.func":
+            continue
+        name = op.attrs["sym_name"]
+        if name in functions:
+            line = functions[name].position.line
+            message = f"@{shortened(name)} is already defined, on line {line}"
+            if is_split(p.source, len(p.source)):
+                message += ": `// -----` splits this file into several programs, so give one of them"
+            yield op, message
+            return
+        functions[name] = op
+        yield from _function_faults(op)
+    for op in p.ops:
+        if op.name == "func.call":
+            yield from _call_faults(op, functions)
+        elif op.name in _TERMINATORS and op.next_op is not None:
+            yield op, f"{op.name} must be the last op in its block"
+        elif op.name == "func.return" and (owner := parent(op)) and owner.name != "func.func":
+            yield op, f"return ends a function, and cannot end a region of {shortened(owner.name)}"
+
+
+def _spelled(types: Sequence[Type]) -> str:
+    return f"({', '.join(map(str, types))})"
+
+
+def _mismatch(values: Sequence[Value], types: Sequence[Type]) -> str | None:
+    """The values' types, if they are not these."""
+    found = [value.type for value in values]
+    if len(found) == len(types) and all(
+        a is UNREAD or a.data == b.data for a, b in zip(found, types, strict=True)
+    ):
+        return None
+    return _spelled(found)
+
+
+def _function_faults(function: Op) -> Iterator[tuple[Op, str]]:
+    if not function.blocks:
+        return
+    name = "@" + shortened(function.attrs["sym_name"])
+    inputs, results = function.attrs["function_type"]
+    if found := _mismatch(arguments(function.body), inputs):
+        yield function, f"{name} is declared to take {_spelled(inputs)}, but its block has {found}"
+    ops = ops_of(function.body)
+    if not ops or ops[-1].name not in _RETURNS:
+        yield (ops[-1] if ops else function), f"{name} must end with a return"
+    elif found := _mismatch(ops[-1].inputs, results):
+        yield ops[-1], f"this returns {found}, but {name} is declared to return {_spelled(results)}"
+
+
+def _call_faults(call: Op, functions: dict[str, Op]) -> Iterator[tuple[Op, str]]:
+    callee = call.attrs.get("callee")
+    name = "@" + shortened(str(callee))
+    if not isinstance(callee, str) or callee not in functions:
+        yield call, f"func.call: there is no function {name}"
+        return
+    inputs, results = functions[callee].attrs["function_type"]
+    if found := _mismatch(call.inputs, inputs):
+        yield call, f"func.call: {name} takes {_spelled(inputs)}, but is given {found}"
+    elif found := _mismatch(call.outputs, results):
+        yield call, f"func.call: {name} returns {_spelled(results)}, not {found}"
