@@ -376,10 +376,10 @@ def linearize(indices: Sequence[Index], shape: Sequence[Index]) -> Index:
     flat: Index = 0
     for index, extent in zip(indices, shape, strict=True):
         flat = flat * extent + index
-    return _recombine(flat)
+    return recombine(flat)
 
 
-def _recombine(index: Index) -> Index:
+def recombine(index: Index) -> Index:
     """Join each `x // n * n` and `x % n` into `x`."""
     if isinstance(index, int):
         return index
@@ -391,12 +391,23 @@ def _recombine(index: Index) -> Index:
                 expanded = atom.left - atom.left // atom.right * atom.right
                 joined = index + factor * (expanded - Expr((((atom,), 1),), 0))
                 if _weight(joined) < _weight(index):
-                    return _recombine(joined)
+                    return recombine(joined)
     return index
 
 
 def _weight(index: Index) -> int:
     return sum(1 for _ in applications(index))
+
+
+def complexity(index: Index) -> int:
+    """The number of atoms in the expression as it is written out."""
+    if isinstance(index, int):
+        return 0
+    return sum(
+        1 if isinstance(atom, Var) else 1 + complexity(atom.left) + complexity(atom.right)
+        for monomial, _ in index.terms
+        for atom in monomial
+    )
 
 
 def applications(index: Index) -> Iterable[Apply]:

@@ -1,0 +1,95 @@
+"""Copies core ops through a builder, which simplifies them for their new indices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from xdsl.ir import Block
+
+from compiler_bridge.diagnostics import Refusal
+from compiler_bridge.ir.core import bound_values, extents
+from compiler_bridge.ir.index import Index, Var, substitute
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of
+
+if TYPE_CHECKING:
+    from compiler_bridge.ir.tensor_builder import TensorBuilder
+
+
+class Copier:
+    """`values` and `indices` say what the originals have become. Any other stays as it is."""
+
+    def __init__(self, b: TensorBuilder, indices: Mapping[Var, Index] | None = None) -> None:
+        self.b = b
+        self.values: dict[Value, Value] = {}
+        self.indices: dict[Var, Index] = dict(indices or {})
+
+    def get(self, values: Iterable[Value]) -> list[Value]:
+        return [self.values.get(value, value) for value in values]
+
+    def block(self, block: Block, given: Sequence[Value] = ()) -> list[Value]:
+        """Copy a block that is given these arguments. The result is what it yields."""
+        if given:
+            self.values.update(zip(arguments(block), given, strict=True))
+        *ops, end = ops_of(block)
+        self.ops(ops)
+        return self.get(end.inputs)
+
+    def body(self, op: Op, indices: Sequence[Index], given: Sequence[Value] = ()) -> list[Value]:
+        """Copy the first block of an op for one point of its `vars`."""
+        self.indices.update(zip(op.attrs["vars"], indices, strict=True))
+        return self.block(op.body, given)
+
+    def ops(self, ops: Iterable[Op]) -> None:
+        position = self.b.position
+        for op in ops:
+            self.b.position = op.position
+            self.values.update(zip(op.outputs, self._copy(op), strict=True))
+        self.b.position = position
+
+    def _indices(self, op: Op) -> list[Index]:
+        for var, value in bound_values(op):
+            self.indices[var] = self.b.as_index(self.values.get(value, value), var.low, var.high)
+        return [substitute(index, self.indices) for index in op.attrs["indices"]]
+
+    def _copy(self, op: Op) -> Sequence[Value]:
+        b, name, operands = self.b, op.name, self.get(op.inputs)
+        if name == "core.load":
+            return [b.load(operands[0], self._indices(op))]
+        if name == "arith.constant":
+            return [b.constant(op.attrs["value"], op.result.type.dtype)]
+        if name == "core.index":
+            return [b.index(self._indices(op)[0])]
+        if name == "core.assert":
+            b.assert_(operands[0], op.attrs["message"])
+            return []
+        if op.regions:
+            return self._copy_structured(op, operands)
+        return b.ops(name, operands, [x.type.dtype for x in op.outputs], **op.attrs)
+
+    def _copy_structured(self, op: Op, operands: list[Value]) -> Sequence[Value]:
+        b, first, last = self.b, op.blocks[0], op.blocks[-1]
+        match op.name:
+            case "core.generic":
+                return b.generate_many(op.result.type.shape, lambda i: self.body(op, i))
+            case "core.reduce":
+                return b.reduction(
+                    extents(op.attrs["vars"]),
+                    operands,
+                    lambda i, carried: self.body(op, i, carried),
+                    lambda left, right: self.block(last, [*left, *right]),
+                )
+            case "core.for":
+                count = b.as_index(operands[0])
+                return b.for_(count, operands[1:], lambda i, carried: self.body(op, [i], carried))
+            case "core.repeat":
+                return b.for_(op.attrs["count"], operands, lambda _, old: self.block(first, old))
+            case "core.while":
+                return b.while_(
+                    operands,
+                    lambda carried: self.block(first, carried)[0],
+                    lambda carried: self.block(last, carried),
+                )
+            case "core.if":
+                return b.if_(operands[0], lambda: self.block(first), lambda: self.block(last))
+        raise Refusal(f"{op.name} cannot run inside a kernel")

@@ -1,0 +1,101 @@
+"""Replaces ops by rules, and removes those whose results nothing needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeAlias
+
+from xdsl.ir import Block, SSAValue
+
+from compiler_bridge.diagnostics import CompileError, Refusal
+from compiler_bridge.ir.builder import Builder
+from compiler_bridge.ir.ops import Op, Value, ops_of, terminator, walk
+
+Rule: TypeAlias = Callable[[Builder, Op], "Value | Sequence[Value] | None"]
+
+_PURE_DIALECTS = ("arith.", "math.", "complex.", "vector.", "tensor.", "wgsl.", "core.", "hal.")
+_EFFECTS = ("core.assert", "core.check", "core.require")
+
+
+class _Rewriter(Builder):
+    """Rewrites one block in order. The ops that a rule makes meet the rules as they are made."""
+
+    def __init__(self, block: Block, rules: Mapping[str, Rule]) -> None:
+        super().__init__(block)
+        self.rules = rules
+        self.changed = False
+
+    def insert(self, op: Op) -> Sequence[Value]:
+        super().insert(op)
+        return self.apply(op) if op.name in self.rules else op.outputs
+
+    def apply(self, op: Op) -> Sequence[Value]:
+        resume = self.before
+        self.before, self.position = op, op.position
+        try:
+            replacement = self.rules[op.name](self, op)
+        except Refusal as refusal:
+            raise CompileError.at(op.position, f"{op.name}: {refusal}") from None
+        self.before = resume
+        if replacement is None:
+            return op.outputs
+        values = [replacement] if isinstance(replacement, SSAValue) else replacement
+        replace(op, values)
+        self.changed = True
+        return values
+
+
+def replace(op: Op, values: Sequence[Value]) -> None:
+    for old, new in zip(op.outputs, values, strict=True):
+        old.replace_all_uses_with(new)
+    op.remove()
+
+
+def _rewrite_block(block: Block, rules: Mapping[str, Rule]) -> bool:
+    rewriter = None
+    changed = False
+    for op in ops_of(block):
+        for region in op.regions:
+            for inner in region.blocks:
+                changed |= _rewrite_block(inner, rules)
+        if op.name in rules:
+            rewriter = rewriter or _Rewriter(block, rules)
+            rewriter.apply(op)
+    return changed or (rewriter is not None and rewriter.changed)
+
+
+def rewrite(module: Op, rules: Mapping[str, Rule]) -> None:
+    """Give each op to the rule for its name. A rule that returns None leaves the op alone."""
+    for op in ops_of(module.body):
+        for block in op.blocks:
+            if _rewrite_block(block, rules):
+                remove_dead_ops(block)
+
+
+def has_effects(op: Op) -> bool:
+    if op.name in _EFFECTS or not op.name.startswith(_PURE_DIALECTS):
+        return True
+    return any(inner.name in _EFFECTS for block in op.blocks for inner in walk(block))
+
+
+def _drop_unused_results(generic: Op) -> None:
+    end = terminator(generic.body)
+    kept = [result for result in generic.results if result.first_use is not None]
+    end.operands = [end.inputs[result.index] for result in kept]
+    for index, result in enumerate(kept):
+        result.index = index
+    generic.results = type(generic.results)(kept)
+
+
+def remove_dead_ops(block: Block) -> None:
+    for op in reversed(ops_of(block)):
+        used = [result.first_use is not None for result in op.results]
+        if not any(used) and (used or op.name in ("core.if", "core.repeat", "core.for")):
+            if not has_effects(op):
+                op.remove()
+                continue
+        if op.regions:
+            if op.name == "core.generic" and not all(used):
+                _drop_unused_results(op)
+            for inner in op.blocks:
+                remove_dead_ops(inner)
