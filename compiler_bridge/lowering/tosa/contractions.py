@@ -11,13 +11,13 @@ from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     accumulator,
     centered,
     integers,
     require_rank,
-    result_dtype,
     steps,
 )
 from compiler_bridge.lowering.tosa.windows import Window

@@ -9,6 +9,15 @@ from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float, is_integer, is_unsigned
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.operands import (
+    BOOLEAN,
+    FLOAT,
+    INTEGER,
+    common_dtype,
+    expect,
+    expect_count,
+    result_dtype,
+)
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     accumulator,
@@ -17,7 +26,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     has_unsigned,
     ignores_nan,
     integer_range,
-    result_dtype,
     saturated,
     single,
     zero_point,
@@ -27,6 +35,8 @@ from compiler_bridge.lowering.tosa.quantized import scale_and_round
 if TYPE_CHECKING:
     from compiler_bridge.lowering.context import Lowering
 
+_FLOAT_FUNCTIONS = ("ceil", "cos", "erf", "exp", "floor", "log", "rsqrt", "sin", "tanh")
+_UNARY = (*_FLOAT_FUNCTIONS, "clz")
 # The core's op for floats, for signed integers and for unsigned ones.
 _SCALAR_OPS: dict[str, tuple[str | None, str | None, str | None]] = {
     "add": ("arith.addf", "arith.addi", "arith.addi"),
@@ -43,10 +53,7 @@ _SCALAR_OPS: dict[str, tuple[str | None, str | None, str | None]] = {
         for kind in ("bitwise", "logical")
         for name in ("and", "or", "xor")
     },
-    **{
-        name: (f"math.{name}", None, None)
-        for name in ("ceil", "cos", "erf", "exp", "floor", "log", "rsqrt", "sin", "tanh")
-    },
+    **{name: (f"math.{name}", None, None) for name in _FLOAT_FUNCTIONS},
 }
 _IGNORING_NAN = {"arith.maximumf": "arith.maxnumf", "arith.minimumf": "arith.minnumf"}
 _COMPARISONS = {"equal": "eq", "greater": "gt", "greater_equal": "ge"}
@@ -62,22 +69,13 @@ def scalar_op(op: Op, name: str) -> str:
 
 
 def _matched(b: Lowering, *operands: Value) -> list[Value]:
-    if any(x.type.dtype != operands[0].type.dtype for x in operands):
-        found = " and ".join(x.type.dtype for x in operands)
-        raise Refusal(f"the operands must have one element type, but have {found}")
+    common_dtype(*operands)
     return views.broadcast_together(b, *operands)
-
-
-def _require(x: Value, *, floats: bool) -> None:
-    if not (is_float if floats else is_integer)(x.type.dtype):
-        raise Refusal(f"it is not defined for {x.type.dtype} elements")
 
 
 def _direct(name: str, b: Lowering, op: Op, *operands: Value) -> Value:
     chosen = scalar_op(op, name)
-    count = 1 if chosen.startswith("math.") and name != "pow" else 2
-    if len(operands) != count:
-        raise Refusal(f"expected {count} operands, but found {len(operands)}")
+    expect_count(1 if name in _UNARY else 2, operands, "operands")
     return b.op(chosen, *_matched(b, *operands))
 
 
@@ -87,8 +85,7 @@ def _compare(predicate: str, b: Lowering, op: Op, x: Value, y: Value) -> Value:
 
 
 def _select(b: Lowering, op: Op, condition: Value, x: Value, y: Value) -> Value:
-    if condition.type.dtype != "i1":
-        raise Refusal(f"the condition must have i1 elements, not {condition.type.dtype}")
+    expect(BOOLEAN, condition)
     return b.select(*views.broadcast_together(b, condition, *_matched(b, x, y)))
 
 
@@ -99,17 +96,17 @@ def _abs(b: Lowering, op: Op, x: Value) -> Value:
 
 
 def _not(b: Lowering, op: Op, x: Value) -> Value:
-    _require(x, floats=False)
+    expect(INTEGER, x)
     return b.elementwise(lambda v: b.op("arith.xori", v, b.like(v, -1)), x)
 
 
 def _reciprocal(b: Lowering, op: Op, x: Value) -> Value:
-    _require(x, floats=True)
+    expect(FLOAT, x)
     return b.elementwise(lambda v: b.op("arith.divf", b.like(v, 1), v), x)
 
 
 def _sigmoid(b: Lowering, op: Op, x: Value) -> Value:
-    _require(x, floats=True)
+    expect(FLOAT, x)
 
     def element(v: Value) -> Value:
         # This exponential cannot overflow.
@@ -144,7 +141,7 @@ def _mul(b: Lowering, op: Op, x: Value, y: Value, shift: Value | None = None) ->
 
 
 def _arithmetic_right_shift(b: Lowering, op: Op, x: Value, amounts: Value) -> Value:
-    _require(x, floats=False)
+    expect(INTEGER, x)
 
     def element(v: Value, amount: Value) -> Value:
         shifted, one = b.op("arith.shrsi", v, amount), b.like(v, 1)

@@ -10,6 +10,7 @@ from compiler_bridge.ir.index import Index, bounds, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.scatter import Write, scatter
+from compiler_bridge.lowering.operands import checked_shape, common_dtype, require
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     attribute,
@@ -36,8 +37,8 @@ def _concat(b: Lowering, op: Op, *parts: Value) -> Value:
 
 def _pad(b: Lowering, op: Op, x: Value, padding: Value, fill: Value | None = None) -> Value:
     edges = integers(b, op, "padding", padding, 2 * x.type.rank)
-    if fill is not None and fill.type.dtype != x.type.dtype:
-        raise Refusal(f"cannot pad {x.type} with {fill.type}")
+    if fill is not None:
+        common_dtype(x, fill)
     # With no fill given, quantised tensors are padded with their zero point.
     return views.pad(
         b, x, zero_point(b, op, "input_zp", fill, x.type.dtype), edges[::2], edges[1::2]
@@ -52,9 +53,7 @@ def _reshape(b: Lowering, op: Op, x: Value, shape: Value | None = None) -> Value
         if extents.count(_INFERRED) > 1 or others == 0:
             raise Refusal(f"cannot work out the missing extent of {extents}")
         extents[axis] = product(x.type.shape) // others
-    if any(bounds(extent)[1] < 0 for extent in extents):
-        raise Refusal(f"the shape {extents} has a negative extent")
-    return b.reshape(x, extents)
+    return b.reshape(x, checked_shape(b, extents))
 
 
 def _reverse(b: Lowering, op: Op, x: Value) -> Value:
@@ -69,9 +68,8 @@ def _slice(
     for axis, (offset, extent) in enumerate(zip(offsets, x.type.shape, strict=True)):
         if sizes[axis] == _INFERRED:
             sizes[axis] = extent - offset
-        margins = (offset, sizes[axis], extent - offset - sizes[axis])
-        fits = b.all([b.less(-1, margin) for margin in margins])
-        b.check(fits, f"the slice must lie inside axis {axis} of {x.type}")
+        for margin in (offset, sizes[axis], extent - offset - sizes[axis]):
+            require(b, margin, f"the slice must lie inside axis {axis} of {x.type}")
     return views.strided_slice(b, x, offsets, sizes)
 
 
@@ -109,8 +107,7 @@ def _gather(b: Lowering, op: Op, values: Value, indices: Value, rows: Value | No
 def _scatter(b: Lowering, op: Op, values: Value, indices: Value, rows: Value) -> Value:
     require_rank(3, table=values, input=rows)
     require_rank(2, index_tensor=indices)
-    if rows.type.dtype != values.type.dtype:
-        raise Refusal(f"cannot put {rows.type} into {values.type}")
+    common_dtype(values, rows)
     batch, count, width = rows.type.shape
     for extent, other in zip(
         (batch, batch, count, width),

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.ir.types import bit_width, is_float, is_unsigned, signless
+from compiler_bridge.ir.types import bit_width, is_float, is_unsigned
+from compiler_bridge.lowering.operands import Rule
 
 if TYPE_CHECKING:
     from compiler_bridge.lowering.context import Lowering
 
-Rules: TypeAlias = dict[str, Callable[..., Value | Sequence[Value]]]
+Rules: TypeAlias = dict[str, Rule]
 
 
 def attribute(op: Op, name: str) -> Any:
@@ -84,10 +85,6 @@ def centered(
 
 def has_unsigned(op: Op, position: int = 0) -> bool:
     return is_unsigned(op.inputs[position].type.dtype)
-
-
-def result_dtype(op: Op) -> str:
-    return signless(op.result.type.dtype)
 
 
 def accumulator(dtype: str) -> str:

@@ -9,12 +9,12 @@ from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_integer, is_unsigned
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     attribute,
     has_unsigned,
     keyword,
-    result_dtype,
     saturated,
     zero_point,
 )

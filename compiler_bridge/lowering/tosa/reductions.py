@@ -12,6 +12,7 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.ordering import by_value, first_in_order
+from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.elementwise import scalar_op
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
@@ -23,7 +24,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     integer_range,
     integers,
     require_rank,
-    result_dtype,
     saturated,
     steps,
     zero_point,

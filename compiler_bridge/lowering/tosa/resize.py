@@ -9,6 +9,7 @@ from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
+from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     accumulator,
@@ -16,7 +17,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     integers,
     keyword,
     require_rank,
-    result_dtype,
     steps,
 )
 

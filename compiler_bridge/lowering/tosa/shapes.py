@@ -11,6 +11,7 @@ from compiler_bridge.ir import index
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.operands import tensor_of
 from compiler_bridge.lowering.tosa.parameters import Rules, attribute, single
 
 if TYPE_CHECKING:
@@ -37,13 +38,7 @@ _POWERS: dict[str, tuple[Callable[[int], int], range]] = {
 
 
 def _shape(b: Lowering, extents: Sequence[Index]) -> Value:
-    def element(i: Sequence[Index]) -> Value:
-        chosen = b.constant(0, "i64")
-        for place, extent in enumerate(extents):
-            chosen = b.select(b.equal(i[0], place), b.index(extent, "i64"), chosen)
-        return chosen
-
-    return b.generate([len(extents)], element)
+    return tensor_of(b, [b.index(extent, "i64") for extent in extents], [len(extents)], "i64")
 
 
 def _pairs(b: Lowering, x: Value, y: Value) -> list[tuple[Index, Index]]:
