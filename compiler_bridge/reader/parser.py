@@ -16,7 +16,12 @@ from compiler_bridge.reader.types import UNREAD
 from compiler_bridge.reader.unknown_ops import skip_op
 from compiler_bridge.reader.values import Argument, ValueParser
 
-_DEFAULT_DIALECTS = {"module": "builtin", "return": "func", "call": "func"}
+_DEFAULT_DIALECTS = {
+    "module": "builtin",
+    "unrealized_conversion_cast": "builtin",
+    "return": "func",
+    "call": "func",
+}
 
 
 class Draft:
@@ -140,11 +145,9 @@ class Parser(ValueParser):
             self.exceed("max_ops", "the program has too many ops")
         generic = self.token[:1] == '"'
         draft = Draft(self.string() if generic else self._op_name(), start, len(results))
-        dialect = dialect_of(draft.name)
-        syntax = Parser._generic if generic else dialect.syntax.get(draft.name)
+        syntax = Parser._generic if generic else dialect_of(draft.name).syntax.get(draft.name)
         (syntax or Parser._guess)(self, draft)
-        if normalize := dialect.normalize.get(draft.name):
-            normalize(self, draft)
+        self.normalize(draft)
         op = Op(draft.name, draft.operands, draft.types, draft.attrs, position=position)
         for block in draft.blocks:
             op.add_region(Region(() if block is None else block))
@@ -160,6 +163,10 @@ class Parser(ValueParser):
         if self.token == "loc":
             self.locations.read_for(op)
         return op
+
+    def normalize(self, op: Draft) -> None:
+        if normalize := dialect_of(op.name).normalize.get(op.name):
+            normalize(self, op)
 
     def _result_names(self) -> list[tuple[str, int]]:
         """`%a, %b:2 =`"""

@@ -59,7 +59,9 @@ class Resources:
 
     def elided(self) -> list[int]:
         """The offsets of the constants whose bytes the exporter left out for good."""
-        return [start for dense, start in self._constants.values() if dense.resource == "__elided__"]
+        return [
+            start for dense, start in self._constants.values() if dense.resource == "__elided__"
+        ]
 
     def fill(self) -> None:
         p = self._scanner

@@ -69,6 +69,10 @@ def check_arity(p: Parser, op: Draft, arity: int) -> None:
         p.fail(f"{op.name} takes {arity} operand(s), but has {len(op.operands)}", op.start)
 
 
+def truth_like(type: Type) -> list[Type]:
+    return [type.with_dtype("i1")]
+
+
 def conversion(p: Parser, op: Draft) -> None:
     """`%a {attrs} : f32 to f16`, or with an arrow."""
     operands_and_attributes(p, op)
@@ -77,6 +81,17 @@ def conversion(p: Parser, op: Draft) -> None:
     if not p.accept("->"):
         p.expect("to")
     op.types = [p.type()]
+
+
+def result_only(p: Parser, op: Draft) -> None:
+    """`%a, %b {attrs} : f32`, which is the result's type alone."""
+    operands_and_attributes(p, op)
+    p.expect(":")
+    op.types = [p.type()]
+
+
+def element_of(type: Type) -> Type:
+    return scalar(type.dtype)
 
 
 def terminator(p: Parser, op: Draft) -> None:

@@ -74,7 +74,9 @@ class ValueParser(AttributeParser):
     def check_types(self, values: Sequence[Value], types: Sequence[Type]) -> None:
         """The values must have the types that the text gives them."""
         if len(values) != len(types):
-            message = f"this op has {len(values)} operand(s) here, but {len(types)} type(s) for them"
+            message = (
+                f"this op has {len(values)} operand(s) here, but {len(types)} type(s) for them"
+            )
             self.fail(message, self.op_start)
         for value, type in zip(values, types, strict=True):
             if value._type is not type:

@@ -32,7 +32,9 @@ def _faults(p: Parser, module: Op) -> Iterator[tuple[Op, str]]:
             line = functions[name].position.line
             message = f"@{shortened(name)} is already defined, on line {line}"
             if is_split(p.source, len(p.source)):
-                message += ": `// -----` splits this file into several programs, so give one of them"
+                message += (
+                    ": `// -----` splits this file into several programs, so give one of them"
+                )
             yield op, message
             return
         functions[name] = op
@@ -42,6 +44,8 @@ def _faults(p: Parser, module: Op) -> Iterator[tuple[Op, str]]:
             yield from _call_faults(op, functions)
         elif op.name in _TERMINATORS and op.next_op is not None:
             yield op, f"{op.name} must be the last op in its block"
+        elif op.name == "scf.yield":
+            yield from _yield_faults(op)
         elif op.name == "func.return" and (owner := parent(op)) and owner.name != "func.func":
             yield op, f"return ends a function, and cannot end a region of {shortened(owner.name)}"
 
@@ -72,6 +76,18 @@ def _function_faults(function: Op) -> Iterator[tuple[Op, str]]:
         yield (ops[-1] if ops else function), f"{name} must end with a return"
     elif found := _mismatch(ops[-1].inputs, results):
         yield ops[-1], f"this returns {found}, but {name} is declared to return {_spelled(results)}"
+
+
+def _yield_faults(op: Op) -> Iterator[tuple[Op, str]]:
+    owner = parent(op)
+    if owner is not None:
+        carried = owner.inputs if owner.name == "scf.while" else owner.outputs
+        types = [value.type for value in carried]
+        if found := _mismatch(op.inputs, types):
+            yield (
+                op,
+                f"this yields {found}, but its {shortened(owner.name)} needs {_spelled(types)}",
+            )
 
 
 def _call_faults(call: Op, functions: dict[str, Op]) -> Iterator[tuple[Op, str]]:

@@ -10,11 +10,12 @@ from compiler_bridge.reader.syntax import (
     conversion,
     family,
     operands_and_attributes,
+    truth_like,
     typed,
     uniform,
 )
 
-_PREDICATES = {
+PREDICATES = {
     "arith.cmpi": ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"),
     "arith.cmpf": (
         *("false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord"),
@@ -22,10 +23,6 @@ _PREDICATES = {
     ),
 }
 _ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
-
-
-def truth_like(type: Type) -> list[Type]:
-    return [type.with_dtype("i1")]
 
 
 _compared = typed(truth_like, 2)
@@ -54,7 +51,7 @@ def constant(p: Parser, op: Draft) -> None:
         op.types = [p.constant_type]
 
 
-def _check_constant(p: Parser, op: Draft) -> None:
+def check_constant(p: Parser, op: Draft) -> None:
     value = op.attrs.get("value")
     if len(op.types) != 1 or not isinstance(value, Dense | int | float):
         p.fail(f"{op.name} needs one result, and a number or dense<...> as its value", op.start)
@@ -69,13 +66,13 @@ def _check_constant(p: Parser, op: Draft) -> None:
 
 
 def _compare(p: Parser, op: Draft) -> None:
-    op.attrs["predicate"] = p.string() if p.at_string() else p.keyword(*_PREDICATES[op.name])
+    op.attrs["predicate"] = p.string() if p.at_string() else p.keyword(*PREDICATES[op.name])
     p.expect(",")
     _compared(p, op)
 
 
 def _name_predicate(p: Parser, op: Draft) -> None:
-    predicates, predicate = _PREDICATES[op.name], op.attrs.get("predicate")
+    predicates, predicate = PREDICATES[op.name], op.attrs.get("predicate")
     if isinstance(predicate, int) and 0 <= predicate < len(predicates):
         op.attrs["predicate"] = predicates[predicate]
     elif predicate not in predicates:
@@ -135,6 +132,6 @@ SYNTAX: dict[str, Syntax] = {
 }
 NORMALIZE: dict[str, Syntax] = {
     **family("arith", "cmpi cmpf", _name_predicate),
-    "arith.constant": _check_constant,
+    "arith.constant": check_constant,
     "arith.truncf": _name_rounding,
 }

@@ -16,4 +16,11 @@ def _module(p: Parser, op: Draft) -> None:
     module_body(p, op)
 
 
-SYNTAX: dict[str, Syntax] = {"builtin.module": _module}
+def _cast(p: Parser, op: Draft) -> None:
+    op.operands = p.typed_operands()
+    p.expect("to")
+    op.types = p.types()
+    p.attr_dict(op)
+
+
+SYNTAX: dict[str, Syntax] = {"builtin.module": _module, "builtin.unrealized_conversion_cast": _cast}
