@@ -1,0 +1,28 @@
+"""The `cf` dialect: assertions. Branches between blocks have no structured form to lower to."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NoReturn
+
+from compiler_bridge.diagnostics import Refusal
+from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.lowering.operands import BOOLEAN, Rule, expect
+
+if TYPE_CHECKING:
+    from compiler_bridge.lowering.context import Lowering
+
+
+def _assert(b: Lowering, op: Op, condition: Value) -> list[Value]:
+    expect(BOOLEAN, condition)
+    b.check(condition, str(op.attrs["msg"]))
+    return []
+
+
+def _branch(b: Lowering, op: Op, *operands: Value) -> NoReturn:
+    raise Refusal("branches are not supported; `mlir-opt --lift-cf-to-scf` turns them into scf ops")
+
+
+RULES: dict[str, Rule] = {
+    "cf.assert": _assert,
+    **dict.fromkeys(("cf.br", "cf.cond_br", "cf.switch"), _branch),
+}

@@ -1,0 +1,15 @@
+"""The core's own scalar ops, which a source may name too."""
+
+from compiler_bridge.lowering.operands import FLOAT, Rule, expect, scalar_rules
+
+RULES: dict[str, Rule] = {
+    **scalar_rules("core", "quantize_to_f16 lgamma digamma erf_inv bessel_i1e", FLOAT, 1),
+    **scalar_rules("core", "zeta polygamma next_after", FLOAT, 2),
+    "core.reduce_precision": lambda b, op, x: b.op(
+        op.name,
+        x,
+        dtype=expect(FLOAT, x),
+        exponent_bits=max(int(op.attrs["exponent_bits"]), 1),
+        mantissa_bits=max(int(op.attrs["mantissa_bits"]), 0),
+    ),
+}

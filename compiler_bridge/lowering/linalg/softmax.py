@@ -1,0 +1,42 @@
+"""`linalg.softmax`, spelled out as exporters spell it, so that it reaches the same kernel."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from compiler_bridge.ir.index import Index
+from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.lowering import views
+from compiler_bridge.lowering.operands import FLOAT, Rule, expect, expect_count
+
+if TYPE_CHECKING:
+    from compiler_bridge.lowering.context import Lowering
+
+
+def softmax(b: Lowering, x: Value, axis: int) -> Value:
+    shape = x.type.shape
+    views.check_axes([axis], len(shape))
+    others = [k for k in range(len(shape)) if k != axis]
+
+    def spread(kind: str, terms: Value) -> Value:
+        def total(i: Sequence[Index]) -> Value:
+            return b.reduce(
+                kind, [shape[axis]], lambda k: b.load(terms, [*i[:axis], *k, *i[axis:]])
+            )
+
+        return views.broadcast(b, b.generate([shape[k] for k in others], total), shape, others)
+
+    powers = b.op("math.exp", b.sub(x, spread("arith.maximumf", x)))
+    return b.op("arith.divf", powers, spread("arith.addf", powers))
+
+
+def _softmax(b: Lowering, op: Op, x: Value, output: Value) -> Value:
+    expect(FLOAT, x, output)
+    expect_count(x.type.rank, output.type.shape, "dimensions in the output")
+    for extents in zip(x.type.shape, output.type.shape, strict=True):
+        b.same(*extents)
+    return softmax(b, x, op.attrs["dimension"])
+
+
+RULES: dict[str, Rule] = {"linalg.softmax": _softmax}

@@ -1,0 +1,109 @@
+"""The `tensor` ops that read or change a shape, and leave the elements in their order."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from compiler_bridge.diagnostics import Refusal
+from compiler_bridge.ir.index import Index, product
+from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.ir.types import DYNAMIC
+from compiler_bridge.lowering.arith import bitcast
+from compiler_bridge.lowering.operands import (
+    INTEGER,
+    Rule,
+    checked_shape,
+    expect,
+    expect_count,
+    mixed,
+    require,
+    tensor_of,
+)
+
+if TYPE_CHECKING:
+    from compiler_bridge.lowering.context import Lowering
+
+
+def extents(b: Lowering, shape: Sequence[Index], dtype: str = "i64") -> Value:
+    """A shape as a tensor of rank 1."""
+    return tensor_of(b, [b.index(extent, dtype) for extent in shape], [len(shape)], dtype)
+
+
+def dimension(b: Lowering, op: Op, x: Value, axis: Value) -> Value:
+    expect(INTEGER, axis)
+    number, shape = b.as_index(axis), x.type.shape
+    for margin in (number, len(shape) - 1 - number):
+        require(b, margin, f"{x.type} has no such dimension")
+    if isinstance(number, int):
+        return b.index(shape[number] if 0 <= number < len(shape) else 0, "i64")
+    return b.load(extents(b, shape), [number])
+
+
+def _cast(b: Lowering, op: Op, x: Value) -> Value:
+    declared = op.result.type
+    if declared.container == "unranked":
+        return x
+    pairs = list(zip(x.type.shape, declared.shape, strict=False))
+    clash = any(isinstance(have, int) and want not in (have, DYNAMIC) for have, want in pairs)
+    if clash or declared.rank != x.type.rank:
+        raise Refusal(f"the operand is a {x.type}, which cannot be cast to {declared}")
+    shape = tuple(have if want == DYNAMIC else b.same(want, have) for have, want in pairs)
+    return x if shape == x.type.shape else b.generate(shape, lambda i: b.load(x, i))
+
+
+def _groups(op: Op, rank: int) -> Sequence[Sequence[int]]:
+    groups: Sequence[Sequence[int]] = op.attrs["reassociation"]
+    axes = [axis for group in groups for axis in group]
+    if groups and (axes != list(range(rank)) or not all(groups)):
+        raise Refusal(f"the reassociation must group the {rank} dimensions in their order")
+    return groups
+
+
+def reshaped(b: Lowering, x: Value, shape: Sequence[Index]) -> Value:
+    have, want = product(x.type.shape), product(shape)
+    if isinstance(have, int) and isinstance(want, int) and have != want:
+        raise Refusal(f"{x.type} has {have} elements, but the new shape {list(shape)} has {want}")
+    b.same(have, want)
+    return b.reshape(x, shape)
+
+
+def _collapse(b: Lowering, op: Op, x: Value) -> Value:
+    groups = _groups(op, x.type.rank)
+    return reshaped(b, x, [product(x.type.shape[axis] for axis in group) for group in groups])
+
+
+def _expand(b: Lowering, op: Op, x: Value, *sizes: Value) -> Value:
+    declared, entries = op.result.type.shape, op.attrs.get("static_output_shape")
+    shape = mixed(entries, iter(sizes), b.size) if entries else list(declared)
+    expect_count(len(declared), shape, "sizes in output_shape")
+    groups = _groups(op, len(shape))
+    expect_count(x.type.rank, groups, "groups in the reassociation")
+    for group, extent in zip(groups, x.type.shape, strict=True):
+        # Before LLVM 19 there is no output_shape, and a group's one `?` takes what is left.
+        unknown = [] if entries else [axis for axis in group if shape[axis] == DYNAMIC]
+        if len(unknown) == 1:
+            shape[unknown[0]] = extent // product(shape[k] for k in group if k not in unknown)
+        b.same(extent, product(shape[axis] for axis in group))
+    return reshaped(b, x, checked_shape(b, shape))
+
+
+def _reshape(b: Lowering, op: Op, x: Value, shape: Value) -> Value:
+    expect(INTEGER, shape)
+    declared = op.result.type
+    if declared.container == "tensor" and DYNAMIC not in declared.shape:
+        for want, have in zip(declared.shape, b.try_sizes(shape) or (), strict=False):
+            b.same(want, have)
+        return reshaped(b, x, declared.shape)
+    return reshaped(b, x, checked_shape(b, b.sizes(shape)))
+
+
+RULES: dict[str, Rule] = {
+    "tensor.dim": dimension,
+    "tensor.rank": lambda b, op, x: b.constant(x.type.rank, "i64"),
+    "tensor.cast": _cast,
+    "tensor.bitcast": bitcast,
+    "tensor.collapse_shape": _collapse,
+    "tensor.expand_shape": _expand,
+    "tensor.reshape": _reshape,
+}
