@@ -1,0 +1,154 @@
+"""The bodies of the HTTP API: they check requests, and make up the OpenAPI document."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from compiler_bridge.program import VERSION
+from compiler_bridge.target import DEFAULT_LIMITS, FEATURES
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Target(_Strict):
+    """The adapter's optional features and limits, under WebGPU's names."""
+
+    features: list[Annotated[str, Field(json_schema_extra={"enum": [*FEATURES]})]] = []
+    limits: dict[str, int] = Field(
+        default={},
+        json_schema_extra={
+            "properties": {
+                name: {"type": "integer", "minimum": least}
+                for name, least in DEFAULT_LIMITS.items()
+            },
+            "additionalProperties": False,
+        },
+    )
+
+
+class CompileRequest(_Strict):
+    """Exactly one of `source` and `sample` is given."""
+
+    model_config = ConfigDict(
+        json_schema_extra={
+            "oneOf": [
+                {"required": [name], "properties": {name: {"type": "string"}}}
+                for name in ("source", "sample")
+            ],
+            "examples": [{"sample": "simple_abs"}],
+        }
+    )
+
+    source: str | None = Field(default=None, description="MLIR text.")
+    sample: str | None = Field(default=None, description="A sample's name.")
+    function: str | None = Field(
+        default=None, description="By default the sample's, the only public one, or `main`."
+    )
+    input_types: list[str] | None = Field(
+        default=None, description="One type for each argument, such as `2x3xf32`; binds `?` sizes."
+    )
+    target: Target | None = None
+    opt_level: int = Field(default=1, ge=0, le=1, description="0 is unfused, with plain schedules.")
+    assume_finite: bool = Field(default=False, description="Fold tests for NaN and infinity.")
+    stages: bool = Field(default=False, description="Also return the IR after each pass.")
+
+    @model_validator(mode="after")
+    def _has_one_program(self) -> Self:
+        if (self.source is None) == (self.sample is None):
+            raise ValueError("give either `source` or `sample`")
+        return self
+
+
+class Diagnostic(BaseModel):
+    """Lines and columns count from 1. A fault of the whole request is at 1:1."""
+
+    severity: Literal["error", "warning"]
+    message: str
+    line: int
+    column: int
+
+
+class Parameter(BaseModel):
+    name: str
+    dtype: str
+    shape: list[int | None] = Field(description="A `?` extent is null.")
+    scalar: bool = Field(description="Tells `f32` from `tensor<f32>`.")
+
+
+class Signature(BaseModel):
+    name: str
+    public: bool
+    inputs: list[Parameter]
+    outputs: list[Parameter]
+
+
+class Kernel(BaseModel):
+    name: str
+    wgsl: str
+    bindings: list[dict[str, str]]
+    push_constants: int
+    schedule: dict[str, Any]
+    lines: list[int]
+
+
+class Program(BaseModel):
+    """What `load` of /static/runtime.js takes. docs/program.md describes every part."""
+
+    version: int = Field(json_schema_extra={"const": VERSION})
+    function: str
+    features: list[str]
+    inputs: list[dict[str, Any]]
+    outputs: list[dict[str, Any]]
+    buffers: list[dict[str, Any]]
+    constants: list[dict[str, Any]]
+    kernels: list[Kernel]
+    setup: list[dict[str, Any]]
+    commands: list[dict[str, Any]]
+
+
+class Stage(BaseModel):
+    name: str
+    ir: str
+
+
+class Refused(BaseModel):
+    diagnostics: list[Diagnostic] = Field(min_length=1)
+    functions: list[Signature] = Field(default=[], description="Where the module could be read.")
+
+
+class Compiled(BaseModel):
+    program: Program
+    diagnostics: list[Diagnostic] = Field(description="Warnings.")
+    functions: list[Signature]
+    stages: list[Stage] = Field(default=[], description="Where the request asked for them.")
+
+
+class SampleSummary(BaseModel):
+    name: str
+    title: str
+    group: str
+    description: str
+    function: str
+    arguments: list[str]
+
+
+class Sample(SampleSummary):
+    """Also has the other fields of the sample's JSON file: see docs/samples.md."""
+
+    model_config = ConfigDict(extra="allow")
+
+    source: str
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+    workers: int = Field(description="Compile processes that are alive.")
+
+
+class NotFound(BaseModel):
+    detail: str

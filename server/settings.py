@@ -1,0 +1,69 @@
+"""The server's settings. Each is a flag, and an environment variable that the flag overrides."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from compiler_bridge.limits import Limits
+
+MIB = 2**20
+
+
+def _integer(lowest: int, highest: int = 2**62) -> Callable[[str], int]:
+    def integer(text: str) -> int:
+        if not lowest <= int(text) <= highest:
+            raise argparse.ArgumentTypeError(f"{text} is not between {lowest} and {highest}")
+        return int(text)
+
+    return integer
+
+
+def _setting(default: Any, meaning: str, parse: Callable[[str], Any] = _integer(1)) -> Any:  # noqa: B008
+    return field(default=default, metadata={"help": meaning, "type": parse})
+
+
+@dataclass(frozen=True)
+class Settings:
+    host: str = _setting("127.0.0.1", "the address to listen on", str)
+    port: int = _setting(8000, "the port to listen on; 0 takes a free one", _integer(0, 65535))
+    workers: int = _setting(min(os.cpu_count() or 1, 4), "compile processes")
+    max_queue: int = _setting(64, "compiles that may wait for a worker", _integer(0))
+    cache_bytes: int = _setting(64 * MIB, "replies kept for equal requests", _integer(0))
+    max_request_bytes: int = _setting(64 * MIB, "the body of one request")
+    max_pending_bytes: int = _setting(512 * MIB, "the bodies of all unanswered requests together")
+    max_upload_seconds: int = _setting(120, "the time to send one body", _integer(1, 86400))
+    max_compile_seconds: int = _setting(30, "the time of one compile", _integer(1, 86400))
+    max_memory_bytes: int = _setting(2048 * MIB, "the address space of one worker, on Linux")
+    max_depth: int = _setting(Limits.max_depth, "nesting of regions, attributes, types and calls")
+    max_ops: int = _setting(200_000, "ops after inlining and unrolling")
+    max_tensor_elements: int = _setting(Limits.max_tensor_elements, "elements in one tensor")
+    max_output_bytes: int = _setting(128 * MIB, "WGSL, constants and stages together")
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(**{limit.name: getattr(self, limit.name) for limit in fields(Limits)})
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def add_flags(parser: argparse.ArgumentParser) -> None:
+    for setting in fields(Settings):
+        variable = f"MLIR_WEBGPU_{setting.name.upper()}"
+        parser.add_argument(
+            flag(setting.name),
+            type=setting.metadata["type"],
+            # argparse parses a default that is text, so a bad variable fails as a bad flag does.
+            default=os.environ.get(variable) or setting.default,
+            metavar="ADDRESS" if setting.name == "host" else "N",
+            help=f"{setting.metadata['help']} (default: ${variable}, or {setting.default})",
+        )
+
+
+def from_flags(arguments: argparse.Namespace) -> Settings:
+    return Settings(**{each.name: getattr(arguments, each.name) for each in fields(Settings)})

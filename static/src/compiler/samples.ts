@@ -1,0 +1,73 @@
+// The samples, from the server or from the static site's files. docs/samples.md has the fields.
+
+import { assetUrl, isStaticSite } from "./deployment.ts";
+import { fetchText } from "./server.ts";
+import { type CompileReply, type CompileRequest, CompilerUnavailable } from "./types.ts";
+
+export interface SampleSummary {
+  name: string;
+  title: string;
+  group: string;
+  description: string;
+  function: string;
+  arguments: string[];
+}
+
+export interface Sample extends SampleSummary {
+  source: string;
+  sliders?: { argument: number; label: string; min: number; max: number; step: number }[];
+  feedback?: { result: number; argument: number }[];
+  pictures?: (string | null)[];
+  pad?: { argument: number; width: number; height: number; margin?: number };
+  pattern?: { after: string; code: string[] };
+}
+
+/** A sample as server/site.py compiled it, with every option at its default. */
+interface Precompiled {
+  input_types: string[] | null;
+  reply: CompileReply;
+}
+
+const fetchedBySource = new Map<string, Sample[]>();
+
+async function fetchJson<T>(url: string | URL): Promise<T> {
+  const { status, text } = await fetchText(url);
+  if (status !== 200) {
+    const reason = status === 404 ? "failed" : "unreachable";
+    throw new CompilerUnavailable(reason, `The sample cannot be loaded (HTTP status ${status}).`);
+  }
+  return JSON.parse(text);
+}
+
+export function listSamples(): Promise<SampleSummary[]> {
+  return fetchJson(isStaticSite ? assetUrl("samples.json") : "api/samples");
+}
+
+export async function getSample(name: string): Promise<Sample> {
+  const path = `samples/${encodeURIComponent(name)}`;
+  const sample = await fetchJson<Sample>(isStaticSite ? assetUrl(`${path}.json`) : `api/${path}`);
+  const twins = fetchedBySource.get(sample.source)?.filter((twin) => twin.name !== name) ?? [];
+  fetchedBySource.set(sample.source, [...twins, sample]);
+  return sample;
+}
+
+/**
+ * The static site's stored reply, where the request is for a fetched sample as it stands. The
+ * target's limits do not count, since a Program for the default limits runs on every adapter.
+ */
+export async function precompiledReply(request: CompileRequest): Promise<CompileReply | null> {
+  const plain =
+    (request.opt_level ?? 1) === 1 &&
+    !request.assume_finite &&
+    !request.target?.features?.length &&
+    !request.pattern;
+  const sample = fetchedBySource
+    .get(request.source)
+    ?.find((candidate) => candidate.function === request.function);
+  if (!isStaticSite || !plain || !sample) return null;
+  const stored = await fetchJson<Precompiled[]>(assetUrl(`compiled/${sample.name}.json`));
+  const types = JSON.stringify(request.input_types ?? null);
+  const reply = stored.find((entry) => JSON.stringify(entry.input_types) === types)?.reply;
+  if (!reply) return null;
+  return request.stages ? reply : { ...reply, stages: undefined };
+}
