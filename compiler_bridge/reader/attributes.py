@@ -180,7 +180,7 @@ class AttributeParser(TypeParser):
         if self.token != "<":
             self.expected("'<'")
         # A literal may be most of the file, so it is never cut into tokens.
-        source, first = self.source, self.start + 1
+        source, first = self.source, self.after_space()
         if source.startswith('"0x', first):
             last = source.find('"', first + 1) + 1
             if not last:

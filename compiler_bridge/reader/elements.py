@@ -36,15 +36,12 @@ def number_of(text: str, dtype: str) -> int | float:
     if match is None:
         raise ValueError(f"expected a number of type {dtype}, but found {shortened(text)!r}")
     bits = bit_width(dtype)
-    number: int | float
     if is_float(dtype):
         if "x" not in text:
-            number = representable(float(text), dtype)
-        elif text[0] != "-" and int(text, 16) < 2**bits:
-            number = unpack(int(text, 16).to_bytes(bits // 8, "little"), dtype)
-        else:
+            return float(representable(float(text), dtype))
+        if text[0] == "-" or int(text, 16) >= 2**bits:
             raise ValueError(f"{text} is not the bits of an {dtype}")
-        return number
+        return float(unpack(int(text, 16).to_bytes(bits // 8, "little"), dtype))
     if match.lastindex:
         raise ValueError(f"expected an integer of type {dtype}, but found {shortened(text)}")
     number = int(text, 16 if "x" in text else 10)
@@ -59,7 +56,7 @@ def from_decimal(literal: str, shape: tuple[int, ...], dtype: str) -> bytes:
     if not math.prod(shape) and not text.strip(b"[], \t\r\n"):
         return b""
     _check_nesting(text, shape if text.startswith(b"[") else (), dtype)
-    numbers = text.translate(None, _BRACKETS)
+    numbers = text.translate(bytes.maketrans(_BRACKETS, b" " * len(_BRACKETS)))
     data = b"".join(_packed(words, part_dtype(dtype)) for words in _chunks(numbers))
     return data if math.prod(shape) else b""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from compiler_bridge.ir.ops import Op
-from compiler_bridge.reader.scanner import STRING, Scanner
+from compiler_bridge.reader.scanner import STRING, Scanner, unquoted
 
 _FLAT = rf'(?:[^()"\n]++|{STRING})'
 _SHALLOW = re.compile(rf"\((?:{_FLAT}|\({_FLAT}*+\))*+\)")
@@ -47,8 +47,14 @@ class Locations:
         """The innermost frame in the user's own code, or else the innermost of all."""
         innermost = None
         for file, line, alias in _PART.findall(text):
-            origin = f"{file[1:-1]}:{line}"[-_LONGEST_ORIGIN:] if line else self._origins.get(alias)
+            origin = _place(file, line) if line else self._origins.get(alias)
             if origin and "-packages" not in origin:
-                return origin.encode(errors="replace").decode()
+                return origin
             innermost = innermost or origin
-        return innermost and innermost.encode(errors="replace").decode()
+        return innermost
+
+
+def _place(file: str, line: str) -> str:
+    """`file:line`, short and on one line whatever the file's name holds."""
+    place = f"{unquoted(file)}:{line}"[-_LONGEST_ORIGIN:]
+    return place if place.isprintable() else ascii(place)[1:-1]

@@ -47,7 +47,7 @@ def _alias_definition(p: Parser) -> None:
     if p.token == "loc":
         p.locations.read_alias(name)
         return
-    if name in p.aliases and not refusals.is_split(p.source, start):
+    if name in p.aliases and not p.is_split:
         p.fail(f"{shortened(name)} is already defined", start)
     p.deepest = p.alias_size = 0
     value = p.type() if name[0] == "!" else p.attribute()

@@ -58,6 +58,7 @@ class Parser(ValueParser):
         """Every op read so far."""
         self.unknown_ops: list[Op] = []
         """Those of them whose custom syntax no dialect has."""
+        self._grouped_results = 0
 
     def attr_dict(self, op: Draft) -> None:
         """`{name = value}`, if it is next."""
@@ -177,8 +178,11 @@ class Parser(ValueParser):
             if self.token == ":":
                 self.take()
                 count = self.integer()
-                if not 0 < count <= min(len(self.source), self.limits.max_ops) - len(names):
-                    self.fail(f"an op cannot have {count} results", start)
+                if count < 1:
+                    self.fail(f"a name cannot stand for {count} results", start)
+                self._grouped_results += count
+                if self._grouped_results > self.limits.max_ops:
+                    self.exceed("max_ops", "the program's ops have too many results", start)
                 names += [(f"{name}#{k}", start) for k in range(1, count)]
             if not self.accept(","):
                 self.expect("=")

@@ -24,7 +24,6 @@ _ELIDED = (
     "`str(module)`, without `large_elements_limit` or `--mlir-elide-elementsattrs-if-larger`"
 )
 _BRANCHES = ("cf.br", "cf.cond_br", "cf.switch")
-_SPLIT = re.compile(r"^[ \t]*+// ?-----", re.MULTILINE)
 
 
 def check_is_text(source: str) -> None:
@@ -36,11 +35,6 @@ def check_is_text(source: str) -> None:
     if head.lstrip("\ufeff \r\n").startswith("HloModule"):
         message = "this is XLA's HLO text, not MLIR: export with JAX's `lowered.as_text()`"
         raise CompileError.at(START, message)
-
-
-def is_split(source: str, end: int) -> bool:
-    """Whether a `// -----` line lies before an offset."""
-    return _SPLIT.search(source, 0, end) is not None
 
 
 def unsupported(p: Parser) -> list[Diagnostic]:
@@ -65,7 +59,7 @@ def unsupported(p: Parser) -> list[Diagnostic]:
 
 def _op_reason(op: Op, reasons: dict[int, str | None]) -> str | None:
     if op.name in _BRANCHES:
-        return "branches between blocks are not supported: write scf.if, scf.for or scf.while"
+        return "branches are not supported: `mlir-opt --lift-cf-to-scf` turns them into scf ops"
     values = op.outputs
     if op.regions:
         values = [*values, *(value for block in op.blocks for value in arguments(block))]

@@ -42,14 +42,14 @@ class Resources:
     def _value(self, name: str, path: tuple[str, ...]) -> None:
         p = self._scanner
         # A blob is found with `find`: as a token it would be scanned slowly, and copied.
-        first = p.end
-        while p.source[first : first + 1].isspace():
-            first += 1
+        first = p.after_space()
         if p.source.startswith('"0x', first):
             last = p.source.find('"', first + 1)
             if last < 0:
                 p.fail(f"the text ends within the resource {shortened(name)}", first)
             if path == ("dialect_resources", "builtin"):
+                if name in self._blobs:
+                    p.fail(p.redefinition(name, p.position(self._blobs[name][0]).line), first)
                 self._blobs[name] = (first + 3, last)
             p.seek(last + 1)
             return

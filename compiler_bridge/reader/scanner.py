@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import cached_property
 from typing import NoReturn, TypeVar
 
 from compiler_bridge.diagnostics import CompileError, Position
@@ -32,6 +33,7 @@ _TOKEN = re.compile(
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 _NAMED_ESCAPES = {b"n": b"\n", b"t": b"\t"}
 _BRACKET = re.compile(rf"{STRING}|//[^\n]*+|->|>=|<=|[()\[\]{{}}<>]")
+_SPLIT = re.compile(r"^[ \t]*+// ?-----", re.MULTILINE)
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _LONGEST_NUMBER = 400
 
@@ -49,6 +51,10 @@ def _unescaped(match: re.Match[bytes]) -> bytes:
     return bytes([int(code, 16)]) if len(code) == 2 else _NAMED_ESCAPES.get(code, code)
 
 
+def unquoted(token: str) -> str:
+    return _ESCAPE.sub(_unescaped, token[1:-1].encode(errors="replace")).decode(errors="replace")
+
+
 class Scanner:
     """`token` is the next token, not yet taken. It lies at `source[start:end]`."""
 
@@ -60,6 +66,11 @@ class Scanner:
         self.start = self.end = self._first = int(source.startswith("\ufeff"))
         self._line, self._line_start, self._counted = 1, self._first, self._first
         self.take()
+
+    @cached_property
+    def is_split(self) -> bool:
+        """Whether `// -----` lines make the file several programs, as in MLIR's own tests."""
+        return _SPLIT.search(self.source) is not None
 
     def take(self) -> str:
         """Move past the next token, and return it."""
@@ -80,6 +91,13 @@ class Scanner:
         match = _TOKEN.match(self.source, self.end)
         assert match is not None
         return match[1]
+
+    def after_space(self) -> int:
+        """The offset of what follows the next token, found without scanning it."""
+        offset = self.end
+        while self.source[offset : offset + 1].isspace():
+            offset += 1
+        return offset
 
     def accept(self, token: str) -> bool:
         """Take this punctuation or keyword, if it is next."""
@@ -110,6 +128,12 @@ class Scanner:
     def fail(self, message: str, offset: int | None = None) -> NoReturn:
         """Stop with an error at an offset, by default at the next token."""
         raise SyntaxFault.at(self.position(self.start if offset is None else offset), message)
+
+    def redefinition(self, name: str, line: int) -> str:
+        message = f"{shortened(name)} is already defined, on line {line}"
+        if self.is_split and name[0] != "%":
+            message += ": `// -----` splits this file into several programs, so give one of them"
+        return message
 
     def expected(self, what: str) -> NoReturn:
         if not self.token:
@@ -180,19 +204,14 @@ class Scanner:
     def string(self) -> str:
         if not self.at_string() or len(self.token) < 2:
             self.expected("a string")
-        return self._unquoted(self.take())
+        return unquoted(self.take())
 
     def symbol(self) -> str:
         """`@name` or `@"name"`, as the bare name."""
         if self.token[:1] != "@" or len(self.token) < 2:
             self.expected("a name such as @main")
         name = self.take()[1:]
-        return self._unquoted(name) if name[0] == '"' else name
-
-    @staticmethod
-    def _unquoted(token: str) -> str:
-        encoded = token[1:-1].encode(errors="replace")
-        return _ESCAPE.sub(_unescaped, encoded).decode(errors="replace")
+        return unquoted(name) if name[0] == '"' else name
 
     def separated(self, item: Callable[[], T]) -> list[T]:
         """One or more items, with commas between them."""
@@ -226,7 +245,7 @@ class Scanner:
                 closers.pop()
                 if not closers:
                     self.seek(match.start() + 1)
-                    return self.source[start : match.start() + 1]
+                    return self.source[start : match.start() + 1].encode(errors="replace").decode()
             elif found in ")]}":
                 self.fail(f"expected '{closers[-1]}', but found '{found}'", match.start())
-        self.fail(f"this '{self.token}' is never closed")
+        return self.fail(f"this '{self.token}' is never closed")

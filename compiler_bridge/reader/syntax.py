@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from xdsl.ir import Block
 
+from compiler_bridge.ir.op_families import BINARY, CLASSIFIERS, CONVERSIONS, PARTS, UNARY
 from compiler_bridge.ir.ops import Value
-from compiler_bridge.ir.types import Type, scalar
+from compiler_bridge.ir.types import Type, part_dtype, scalar
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 
 DYNAMIC_ENTRY = -(2**63)
@@ -71,6 +72,10 @@ def check_arity(p: Parser, op: Draft, arity: int) -> None:
 
 def truth_like(type: Type) -> list[Type]:
     return [type.with_dtype("i1")]
+
+
+def part_like(type: Type) -> list[Type]:
+    return [type.with_dtype(part_dtype(type.dtype))]
 
 
 def conversion(p: Parser, op: Draft) -> None:
@@ -154,3 +159,13 @@ def terminated(p: Parser, block: Block, name: str) -> Block:
     if block.last_op is None or block.last_op.name != name:
         p.add(block, name)
     return block
+
+
+SHARED_SYNTAX: dict[str, Syntax] = {
+    **dict.fromkeys(UNARY, uniform(1)),
+    **dict.fromkeys(BINARY, uniform(2)),
+    **dict.fromkeys(CLASSIFIERS, typed(truth_like, 1)),
+    **dict.fromkeys(PARTS, typed(part_like, 1)),
+    **dict.fromkeys(CONVERSIONS, conversion),
+}
+"""The families that run across dialects. Each of those dialects' tables starts from it."""

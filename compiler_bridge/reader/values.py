@@ -132,7 +132,7 @@ class ValueParser(AttributeParser):
     def define(self, name: str, start: int, value: Value) -> None:
         if name in self._values:
             line = self.position(self._defined_at[name]).line
-            self.fail(f"{shortened(name)} is already defined, on line {line}", start)
+            self.fail(self.redefinition(name, line), start)
         self._values[name] = value
         self._defined_at[name] = start
         if name[1] > "9":

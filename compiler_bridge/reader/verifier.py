@@ -5,17 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from compiler_bridge.diagnostics import Diagnostic
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, terminator
 from compiler_bridge.ir.types import Type
+from compiler_bridge.reader.dialects import DIALECTS
 from compiler_bridge.reader.parser import Parser
-from compiler_bridge.reader.refusals import is_split
 from compiler_bridge.reader.scanner import shortened
 from compiler_bridge.reader.types import UNREAD
 
 _RETURNS = ("func.return", "stablehlo.return")
-_TERMINATORS = frozenset(
-    (*_RETURNS, "linalg.yield", "tensor.yield", "scf.yield", "scf.condition", "tosa.yield")
+_TERMINATORS = (
+    *_RETURNS,
+    *("linalg.yield", "tensor.yield", "tosa.yield", "tm_tensor.yield", "shape.assuming_yield"),
+    *("scf.yield", "scf.condition", "scf.reduce", "scf.reduce.return", "scf.forall.in_parallel"),
+    *("sdy.return", "affine.yield", "vector.yield", "shape.yield"),
 )
+_OPEN_ENDED = ("builtin.module", "spirv.module", "func.func", "scf.forall.in_parallel")
 
 
 def verify(p: Parser, module: Op) -> list[Diagnostic]:
@@ -25,21 +29,21 @@ def verify(p: Parser, module: Op) -> list[Diagnostic]:
 def _faults(p: Parser, module: Op) -> Iterator[tuple[Op, str]]:
     functions: dict[str, Op] = {}
     for op in ops_of(module.body):
+        if op.results:
+            example = "func.func @main(%x: f32) -> f32 { ... }"
+            yield op, f"{shortened(op.name)} must stand in a function, such as {example}"
+            return
         if op.name != "func.func":
             continue
         name = op.attrs["sym_name"]
         if name in functions:
-            line = functions[name].position.line
-            message = f"@{shortened(name)} is already defined, on line {line}"
-            if is_split(p.source, len(p.source)):
-                message += (
-                    ": `// -----` splits this file into several programs, so give one of them"
-                )
-            yield op, message
+            yield op, p.redefinition(f"@{name}", functions[name].position.line)
             return
         functions[name] = op
         yield from _function_faults(op)
     for op in p.ops:
+        if op.regions and op.name not in _OPEN_ENDED and op.name.partition(".")[0] in DIALECTS:
+            yield from _region_faults(op)
         if op.name == "func.call":
             yield from _call_faults(op, functions)
         elif op.name in _TERMINATORS and op.next_op is not None:
@@ -76,6 +80,15 @@ def _function_faults(function: Op) -> Iterator[tuple[Op, str]]:
         yield (ops[-1] if ops else function), f"{name} must end with a return"
     elif found := _mismatch(ops[-1].inputs, results):
         yield ops[-1], f"this returns {found}, but {name} is declared to return {_spelled(results)}"
+
+
+def _region_faults(op: Op) -> Iterator[tuple[Op, str]]:
+    for block in op.blocks:
+        last = terminator(block) if block.last_op else op
+        if last is op or last.name not in _TERMINATORS:
+            dialect = op.name.partition(".")[0]
+            ending = next((name for name in _TERMINATORS if name.startswith(dialect)), "a yield")
+            yield last, f"a region of {shortened(op.name)} must end with {ending}"
 
 
 def _yield_faults(op: Op) -> Iterator[tuple[Op, str]]:

@@ -4,7 +4,7 @@ A module may define three tables, each by full name:
 
 - `SYNTAX`: for an op, `fn(p: Parser, op: Draft)`, which reads what follows the op's name.
 - `ATTRIBUTES`: for `#dialect.name`, `fn(p)`, which reads what follows the name and returns the
-  value. Without one, `<a = 1>` is a dict, `<WORD>` or `<kind WORD>` is "WORD", and the rest is text.
+  value. Without one, `<a = 1>` is a dict, `<WORD>` or `<kind WORD>` is "WORD", and the rest text.
 - `NORMALIZE`: for an op, `fn(p: Parser, op: Draft)`, run after either syntax, to make them agree.
 """
 
@@ -22,7 +22,7 @@ DIALECTS = frozenset(
     (
         *("builtin", "func", "arith", "math", "complex", "tensor", "linalg", "scf", "cf", "affine"),
         *("index", "vector", "shape", "ub", "ml_program", "util", "flow", "tm_tensor"),
-        *("bufferization", "spirv", "hal", "stablehlo", "chlo", "sdy", "tosa"),
+        *("bufferization", "spirv", "hal", "core", "stablehlo", "chlo", "sdy", "tosa"),
     )
 )
 

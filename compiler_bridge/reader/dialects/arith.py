@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.types import Type, scalar
+from compiler_bridge.ir.types import scalar
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import (
+    SHARED_SYNTAX,
     check_arity,
     conversion,
     family,
@@ -89,13 +90,13 @@ def _select(p: Parser, op: Draft) -> None:
     op.types = [type]
 
 
-def _add_with_carry(p: Parser, op: Draft) -> None:
+def _with_carry(p: Parser, op: Draft) -> None:
     uniform(2)(p, op)
     p.expect(",")
     op.types.append(p.type())
 
 
-def _truncate(p: Parser, op: Draft) -> None:
+def _rounded(p: Parser, op: Draft) -> None:
     op.operands = [p.operand()]
     if p.token in _ROUNDING_MODES:
         op.attrs["roundingmode"] = p.take()
@@ -109,29 +110,16 @@ def _name_rounding(p: Parser, op: Draft) -> None:
 
 
 SYNTAX: dict[str, Syntax] = {
-    **family(
-        "arith",
-        "addf subf mulf divf remf maximumf minimumf maxnumf minnumf addi subi muli divsi divui "
-        "ceildivsi ceildivui floordivsi remsi remui andi ori xori shli shrsi shrui "
-        "maxsi maxui minsi minui",
-        uniform(2),
-    ),
-    **family(
-        "arith",
-        "extf extsi extui trunci fptosi fptoui sitofp uitofp bitcast index_cast index_castui "
-        "convertf",
-        conversion,
-    ),
+    **SHARED_SYNTAX,
     **family("arith", "mulsi_extended mului_extended", typed(lambda type: [type, type], 2)),
     **family("arith", "cmpi cmpf", _compare),
-    "arith.addui_extended": _add_with_carry,
+    **family("arith", "addui_extended subui_extended", _with_carry),
+    **family("arith", "truncf convertf", _rounded),
     "arith.constant": constant,
-    "arith.negf": uniform(1),
     "arith.select": _select,
-    "arith.truncf": _truncate,
 }
 NORMALIZE: dict[str, Syntax] = {
     **family("arith", "cmpi cmpf", _name_predicate),
     "arith.constant": check_constant,
-    "arith.truncf": _name_rounding,
+    **family("arith", "truncf convertf", _name_rounding),
 }

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import (
+    SHARED_SYNTAX,
     check_arity,
-    family,
     operands_and_attributes,
-    truth_like,
     typed,
     uniform,
 )
@@ -29,15 +28,7 @@ def _clamp(p: Parser, op: Draft) -> None:
 
 
 SYNTAX: dict[str, Syntax] = {
-    **family(
-        "math",
-        "absf absi ceil floor round roundeven trunc sqrt rsqrt cbrt exp exp2 expm1 log log2 log10 "
-        "log1p erf erfc sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh "
-        "ctlz cttz ctpop",
-        uniform(1),
-    ),
-    **family("math", "atan2 copysign powf ipowi", uniform(2)),
-    **family("math", "isnan isinf isfinite isnormal", typed(truth_like, 1)),
+    **SHARED_SYNTAX,
     "math.clampf": _clamp,
     "math.fma": uniform(3),
     "math.fpowi": integer_power,

@@ -7,7 +7,7 @@ from compiler_bridge.reader.dialects.linalg import pack
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import (
     INDEX,
-    conversion,
+    SHARED_SYNTAX,
     element_of,
     family,
     functional,
@@ -168,7 +168,7 @@ def _in_linalg(p: Parser, op: Draft) -> None:
 
 
 SYNTAX: dict[str, Syntax] = {
-    **family("tensor", "cast bitcast", conversion),
+    **SHARED_SYNTAX,
     **family("tensor", "collapse_shape expand_shape", _regroup),
     **family("tensor", "gather scatter", _gather),
     **family("tensor", "insert_slice parallel_insert_slice", _insert_slice),

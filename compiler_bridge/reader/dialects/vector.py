@@ -5,11 +5,14 @@ from __future__ import annotations
 from compiler_bridge.ir.types import Type, scalar
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import (
+    SHARED_SYNTAX,
     conversion,
     family,
+    index_operands,
     mixed_list,
     operands_and_attributes,
     result_only,
+    set_segments,
     uniform,
 )
 
@@ -83,9 +86,50 @@ def _to_elements(p: Parser, op: Draft) -> None:
     op.types = [scalar(op.types[0].dtype)] * op.result_count
 
 
+def _constant_mask(p: Parser, op: Draft) -> None:
+    op.attrs["mask_dim_sizes"] = p.integers()
+    result_only(p, op)
+
+
+def _insert_slice(p: Parser, op: Draft) -> None:
+    result_only(p, op)
+    p.expect("into")
+    destination = p.type()
+    p.check_types(op.operands, [*op.types, destination])
+    op.types = [destination]
+
+
+def _outer_product(p: Parser, op: Draft) -> None:
+    operands_and_attributes(p, op)
+    p.expect(":")
+    types = p.types()
+    p.check_types(op.operands[:2], types)
+    op.types = [Type("vector", types[0].dtype, types[0].shape + types[-1].shape)]
+
+
+def _transfer(p: Parser, op: Draft) -> None:
+    """`%t[%i], %padding, %mask : T, V` reads, and `%v, %t[%i], %mask : V, T` writes."""
+    first = p.operands()
+    indices = index_operands(p, "[")
+    rest = p.operands() if p.accept(",") else []
+    p.attr_dict(op)
+    p.expect(":")
+    types = p.types()
+    reads = op.name == "vector.transfer_read"
+    p.check_types(first, types[:-1] if reads else types)
+    after = [rest[:1], rest[1:]] if reads else [rest]
+    set_segments(op, *([value] for value in first), indices, *after)
+    op.types = types[-1:]
+
+
 SYNTAX: dict[str, Syntax] = {
-    **family("vector", "broadcast shape_cast bitcast extract_strided_slice", conversion),
-    **family("vector", "splat from_elements step", result_only),
+    **SHARED_SYNTAX,
+    **family("vector", "splat from_elements step create_mask", result_only),
+    "vector.constant_mask": _constant_mask,
+    "vector.insert_strided_slice": _insert_slice,
+    "vector.outerproduct": _outer_product,
+    "vector.transfer_read": _transfer,
+    "vector.transfer_write": _transfer,
     "vector.extract": _extract,
     "vector.fma": uniform(3),
     "vector.insert": _insert,
