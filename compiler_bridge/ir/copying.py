@@ -72,12 +72,15 @@ class Copier:
         match op.name:
             case "core.generic":
                 return b.generate_many(op.result.type.shape, lambda i: self.body(op, i))
+            case "core.check":
+                return self.body(op, [0] * len(op.attrs["vars"]))
             case "core.reduce":
                 return b.reduction(
                     extents(op.attrs["vars"]),
                     operands,
                     lambda i, carried: self.body(op, i, carried),
                     lambda left, right: self.block(last, [*left, *right]),
+                    op.attrs["ordered"],
                 )
             case "core.for":
                 count = b.as_index(operands[0])

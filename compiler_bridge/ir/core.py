@@ -16,7 +16,8 @@ A *body* holds `arith`, `math` and `complex` ops on scalars, and:
     core.load      the element of a tensor at `indices`; any value where they are out of range
     core.index     the one entry of `indices`, as an i32
     core.reduce    accumulators that start as the operands; the first region takes one step for each
-                   point of `vars`, in any order, and the second joins two sets of accumulators
+                   point of `vars`, and the second joins two sets of accumulators, in any grouping
+                   and, unless `ordered`, in any order
     core.for       takes its steps in order; the first operand counts them
     core.assert    fails the call with `message` unless its operand holds
 

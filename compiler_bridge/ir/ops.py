@@ -10,7 +10,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias, cast
 
-from xdsl.ir import Block, Operation, OpResult, OpTraits, Region, SSAValue, SSAValues, Use
+from xdsl.ir import (
+    Block,
+    BlockArgument,
+    Operation,
+    OpResult,
+    OpTraits,
+    Region,
+    SSAValue,
+    SSAValues,
+    Use,
+)
 
 from compiler_bridge.diagnostics import START, Position
 from compiler_bridge.ir.types import Type
@@ -92,6 +102,21 @@ class Op(Operation):
         if self.parent is not None:
             self.parent.detach_op(self)
         self.drop_all_references()
+
+
+def new_block(types: Iterable[Type] = ()) -> Block:
+    block = Block()
+    add_arguments(block, types)
+    return block
+
+
+def add_arguments(block: Block, types: Iterable[Type]) -> Sequence[Value]:
+    # With no location: xDSL's default one imports its whole builtin dialect.
+    nowhere = cast("Any", None)
+    first = len(block._args)
+    added = [BlockArgument(type, block, k, nowhere) for k, type in enumerate(types, first)]
+    block._args += tuple(added)
+    return added
 
 
 def ops_of(block: Block) -> list[Op]:

@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TypeAlias
+from itertools import compress
+from typing import Any, TypeAlias
 
-from xdsl.ir import Block, SSAValue
+from xdsl.ir import Block, SSAValue, SSAValues
 
 from compiler_bridge.diagnostics import CompileError, Refusal
 from compiler_bridge.ir.builder import Builder
-from compiler_bridge.ir.ops import Op, Value, ops_of, terminator, walk
+from compiler_bridge.ir.ops import (
+    Op,
+    Value,
+    arguments,
+    ops_of,
+    producer,
+    terminator,
+    users,
+    walk,
+    yielded,
+)
 
 Rule: TypeAlias = Callable[[Builder, Op], "Value | Sequence[Value] | None"]
 
@@ -78,24 +89,49 @@ def has_effects(op: Op) -> bool:
     return any(inner.name in _EFFECTS for block in op.blocks for inner in walk(block))
 
 
-def _drop_unused_results(generic: Op) -> None:
-    end = terminator(generic.body)
-    kept = [result for result in generic.results if result.first_use is not None]
-    end.operands = [end.inputs[result.index] for result in kept]
-    for index, result in enumerate(kept):
-        result.index = index
-    generic.results = type(generic.results)(kept)
+def _renumbered(values: Sequence[Any], kept: Sequence[bool]) -> tuple[Any, ...]:
+    remaining = tuple(compress(values, kept))
+    for index, value in enumerate(remaining):
+        value.index = index
+    return remaining
+
+
+def _keep_results(op: Op, kept: Sequence[bool]) -> None:
+    end = terminator(op.blocks[-1])
+    end.operands = list(compress(end.inputs, kept))
+    op.results = SSAValues(_renumbered(op.results, kept))
+
+
+def keep_carried(loop: Op, kept: Sequence[bool]) -> None:
+    """Drop values that a host loop carries. Only dead ops may still use them."""
+    _keep_results(loop, kept)
+    loop.operands = list(compress(loop.inputs, kept))
+    for block in loop.blocks:
+        block._args = _renumbered(block.args, kept)
+
+
+def _only_counts(loop: Op, position: int) -> bool:
+    """Whether a carried value serves only to compute its own next value."""
+    following = yielded(loop.body)[position]
+    step = producer(following)
+    return (
+        loop.results[position].first_use is None
+        and step is not None
+        and step.name == "core.generic"
+        and len(step.results) == len(users(following)) == 1
+        and all(step.is_ancestor(user) for user in users(arguments(loop.body)[position]))
+    )
 
 
 def remove_dead_ops(block: Block) -> None:
     for op in reversed(ops_of(block)):
         used = [result.first_use is not None for result in op.results]
-        if not any(used) and (used or op.name in ("core.if", "core.repeat", "core.for")):
-            if not has_effects(op):
-                op.remove()
-                continue
-        if op.regions:
+        if not any(used) and (used or op.regions) and not has_effects(op):
+            op.remove()
+        elif op.regions:
             if op.name == "core.generic" and not all(used):
-                _drop_unused_results(op)
+                _keep_results(op, used)
+            elif op.name == "core.repeat":
+                keep_carried(op, [not _only_counts(op, k) for k in range(len(used))])
             for inner in op.blocks:
                 remove_dead_ops(inner)

@@ -25,7 +25,7 @@ from compiler_bridge.ir.index import (
     substitute,
     variables,
 )
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import Type, signless, tensor
 
@@ -111,7 +111,7 @@ class TensorBuilder(Builder):
         """A block that yields what `build` makes of its arguments. No op leaves a sealed one."""
         outer, depth = self._scopes[-1], len(self._scopes)
         floor = outer.floor if outer.in_body and not sealed else depth
-        scope = Scope(Block(arg_types=types), depth, floor, body or outer.in_body)
+        scope = Scope(new_block(types), depth, floor, body or outer.in_body)
         for item in (*arguments(scope.block), *loop_vars):
             self._homes[item] = scope
         self._scopes.append(scope)
@@ -286,7 +286,9 @@ class TensorBuilder(Builder):
         scope = self.region(build, types, loop_vars, body=True)
         return self.structured("core.scatter", targets, types, [scope], vars=loop_vars).outputs
 
-    def reduction(self, extents: Indices, starts: Values, step: Step, combine: Combiner) -> Values:
+    def reduction(
+        self, extents: Indices, starts: Values, step: Step, combine: Combiner, ordered: bool = False
+    ) -> Values:
         """A `core.reduce`. `starts` may be counted any number of times."""
         starts = [self.scalar(x) for x in starts]
         if 0 in extents:
@@ -297,7 +299,8 @@ class TensorBuilder(Builder):
         types, count = [x.type for x in starts], len(starts)
         steps = self.region(lambda old: step(indices_of(loop_vars), old), types, loop_vars)
         joins = self.region(lambda both: combine(both[:count], both[count:]), types * 2)
-        return self.structured("core.reduce", starts, types, [steps, joins], vars=loop_vars).outputs
+        attrs = {"vars": loop_vars, "ordered": ordered}
+        return self.structured("core.reduce", starts, types, [steps, joins], **attrs).outputs
 
     def for_(self, count: Index, inits: Values, step: Callable[[Index, Values], Values]) -> Values:
         """A loop in a body."""

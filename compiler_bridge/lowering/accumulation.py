@@ -1,0 +1,145 @@
+"""Turns a loop that accumulates into reductions that threads can share."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from compiler_bridge.ir.builder import arithmetic_name
+from compiler_bridge.ir.copying import Copier
+from compiler_bridge.ir.core import indices_of, new_vars, number
+from compiler_bridge.ir.dense import Number
+from compiler_bridge.ir.index import delinearize, is_size, product
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
+from compiler_bridge.ir.tensor_builder import Combiner, Indices, Step, Values
+from compiler_bridge.ir.types import bit_width
+from compiler_bridge.lowering.sizes import SizeBuilder
+
+# Commutative and associative ops, each with the value that changes nothing, by bit width.
+_IDENTITIES: dict[str, Callable[[int], Number]] = {
+    **dict.fromkeys(
+        ["arith.addf", "arith.addi", "complex.add", "arith.ori", "arith.xori", "arith.maxui"],
+        lambda _: 0,
+    ),
+    **dict.fromkeys(["arith.mulf", "arith.muli", "complex.mul"], lambda _: 1),
+    **dict.fromkeys(["arith.andi", "arith.minui"], lambda _: -1),
+    **dict.fromkeys(["arith.maxnumf", "arith.minnumf"], lambda _: math.nan),
+    "arith.maximumf": lambda _: -math.inf,
+    "arith.minimumf": lambda _: math.inf,
+    "arith.maxsi": lambda bits: -(2 ** (bits - 1)),
+    "arith.minsi": lambda bits: 2 ** (bits - 1) - 1,
+}
+_HALF_FLOATS = ("f16", "bf16")
+
+
+class AccumulatingBuilder(SizeBuilder):
+    def _widened(self, x: Value) -> Value:
+        """A half float as f32. A product is taken in f32 too, as matrix units do."""
+        op = producer(x)
+        if op is not None and op.name == "arith.mulf":
+            return self.mul(*(self.convert(factor, "f32") for factor in op.inputs))
+        return self.convert(x, "f32")
+
+    def _accumulate(
+        self, kind: str, extents: Indices, init: Value, term: Callable[[Indices], Value]
+    ) -> Value:
+        dtype = init.type.dtype
+        if dtype in _HALF_FLOATS and kind == "arith.addf":
+            total = self._accumulate(
+                kind, extents, self.convert(init, "f32"), lambda k: self._widened(term(k))
+            )
+            return self.convert(total, dtype)
+        if not all(map(is_size, extents)):
+            return self._in_order(extents, [init], lambda k, x: [self.op(kind, x[0], term(k))])[0]
+        identity = self.constant(_IDENTITIES[kind](bit_width(dtype)), dtype)
+        [result] = self.reduction(
+            extents,
+            [identity],
+            lambda k, so_far: [self.op(kind, so_far[0], term(k))],
+            lambda left, right: [self.op(kind, left[0], right[0])],
+        )
+        return result if number(init) == number(identity) else self.op(kind, init, result)
+
+    def _in_order(self, extents: Indices, inits: Values, step: Step) -> Values:
+        return self.for_(product(extents), inits, lambda n, x: step(delinearize(n, extents), x))
+
+    def _dtype_of(self, extents: Indices, term: Callable[[Indices], Value]) -> str:
+        return self.scalar(term([0] * len(extents))).type.dtype
+
+    def reduce(self, kind: str, extents: Indices, term: Callable[[Indices], Value]) -> Value:
+        """The op named `kind`, applied across the terms in any order."""
+        if not self.in_body:
+            return self.generate((), lambda _: self.reduce(kind, extents, term))
+        dtype = self._dtype_of(extents, term)
+        identity = self.constant(_IDENTITIES[kind](bit_width(dtype)), dtype)
+        return self._accumulate(kind, extents, identity, lambda k: self.scalar(term(k)))
+
+    def sum(self, extents: Indices, term: Callable[[Indices], Value]) -> Value:
+        if not self.in_body:
+            return self.generate((), lambda _: self.sum(extents, term))
+        dtype = self._dtype_of(extents, term)
+        kind = "arith.ori" if dtype == "i1" else arithmetic_name("add", dtype)
+        return self._accumulate(kind, extents, self.constant(0, dtype), term)
+
+    def fold(
+        self, extents: Indices, inits: Values, step: Step, associative: Combiner | None = None
+    ) -> Values:
+        """The accumulators after a step for each point, in row-major order.
+
+        Each that only sums, takes a maximum or the like becomes a reduction of its own.
+        `associative` joins two sets of accumulators, where the source allows any grouping.
+        """
+        if not self.in_body:
+            return self.generate_many((), lambda _: self.fold(extents, inits, step, associative))
+        inits = [self.scalar(x) for x in inits]
+        loop_vars = new_vars(extents, "k")
+        types = [x.type for x in inits]
+        block = self.region(lambda old: step(indices_of(loop_vars), old), types, loop_vars).block
+        draft = Op("core.for", attrs={"vars": loop_vars}, blocks=[block])
+
+        def again(k: Indices, old: Values) -> Values:
+            return Copier(self).body(draft, k, old)
+
+        def term(value: Value) -> Callable[[Indices], Value]:
+            def at(k: Indices) -> Value:
+                copier = Copier(self, dict(zip(loop_vars, k, strict=True)))
+                copier.ops(op for op in ops_of(block)[:-1] if op not in carrying)
+                return copier.get([value])[0]
+
+            return at
+
+        carrying = _ops_that_carry(draft)
+        found = [_monoid(draft, k, carrying) for k in range(len(inits))]
+        if all(found) and not any(op.name == "core.assert" for op in walk(block)):
+            results = inits
+        elif associative and all(map(is_size, extents)):
+            results = list(self.reduction(extents, inits, again, associative, ordered=True))
+        else:
+            results = list(self._in_order(extents, inits, again))
+        for k, monoid in enumerate(found):
+            if monoid:
+                results[k] = self._accumulate(monoid[0], extents, inits[k], term(monoid[1]))
+        draft.remove()
+        return results
+
+
+def _ops_that_carry(loop: Op) -> set[Op]:
+    """The ops of a loop's body that depend on its accumulators."""
+    carried = set(arguments(loop.body))
+    found = set()
+    for op in ops_of(loop.body):
+        inner = [op, *(nested for block in op.blocks for nested in walk(block))]
+        if any(x in carried for nested in inner for x in nested.inputs):
+            found.add(op)
+            carried.update(op.outputs)
+    return found
+
+
+def _monoid(loop: Op, position: int, carrying: set[Op]) -> tuple[str, Value] | None:
+    """The op and the term, where an accumulator's step is `op(accumulator, term)`."""
+    carried = arguments(loop.body)
+    op = producer(yielded(loop.body)[position])
+    if op is None or op.name not in _IDENTITIES or carried[position] not in op.inputs:
+        return None
+    other = op.inputs[op.inputs[0] is carried[position]]
+    return None if other in carried or producer(other) in carrying else (op.name, other)

@@ -1,0 +1,215 @@
+"""The interpreter that lowers source ops: it gives each to its dialect's rule."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeAlias
+
+from xdsl.ir import Block, SSAValue
+
+from compiler_bridge.compilation import Compilation
+from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
+from compiler_bridge.ir.index import Index, Var
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
+from compiler_bridge.ir.tensor_builder import Values
+from compiler_bridge.ir.types import DYNAMIC, Type, signless, tensor
+from compiler_bridge.lowering.control_flow import ControlFlowBuilder
+from compiler_bridge.lowering.sizes import UnknownSize
+
+Rule: TypeAlias = Callable[..., Any]
+
+DIALECTS = frozenset(
+    "affine arith bufferization builtin cf chlo complex core index linalg math ml_program scf sdy "
+    "shape spirv stablehlo tensor tm_tensor tosa ub util vector wgsl".split()
+)
+CALLS = {"func.call": "callee", "stablehlo.composite": "decomposition"}
+"""The ops that call a function, and the attribute that names it."""
+
+# What a rule meets where an op has the wrong operands or attributes for its name.
+_MALFORMED = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    StopIteration,
+    TypeError,
+    ValueError,
+)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A tuple's members. A token has none."""
+
+    members: Sequence[Any]
+
+
+def flattened(values: Sequence[Any]) -> Iterator[Any]:
+    """The values or the types, with each tuple's members in its place."""
+    for value in values:
+        if isinstance(value, Bundle) or getattr(value, "container", "") in ("tuple", "opaque"):
+            yield from flattened(value.members)
+        else:
+            yield value
+
+
+@cache
+def rules_of(dialect: str) -> Mapping[str, Rule]:
+    if dialect not in DIALECTS:
+        return {}
+    rules: Mapping[str, Rule] = importlib.import_module(f"{__package__}.{dialect}").RULES
+    return rules
+
+
+def direct_rule(op: Op) -> Rule | None:
+    """None for a call, and for an op that is not supported."""
+    if op.name == "stablehlo.composite":
+        composites = importlib.import_module(f"{__package__}.stablehlo").COMPOSITES
+        rule: Rule | None = composites.get(str(op.attrs.get("name")))
+        return rule
+    return rules_of(op.name.partition(".")[0]).get(op.name)
+
+
+class Lowering(ControlFlowBuilder):
+    """What a rule builds with. After a refusal it goes on, so one compile finds them all."""
+
+    def __init__(self, block: Block, compilation: Compilation, module: Op) -> None:
+        super().__init__(block, compilation)
+        self.symbols = {
+            op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs
+        }
+        self.errors: dict[Diagnostic, None] = {}
+        self.iteration: Sequence[Index] = ()
+        """The indices of the linalg op whose body is being lowered."""
+        self._lowered: dict[Value, Any] = {}
+        self._budget = compilation.limits.max_ops
+        self._uses_f64 = False
+
+    def warn(self, message: str) -> None:
+        self.compilation.warn(self.position, message)
+
+    def lowered(self, source: Value) -> Any:
+        return self._lowered[source]
+
+    def inline(self, block: Block, given: Sequence[Any]) -> list[Any]:
+        """Lower a source block on these arguments, and give its terminator's operands."""
+        expected = arguments(block)
+        if len(expected) != len(given):
+            raise Refusal(f"its region takes {len(expected)} arguments, but {len(given)} are given")
+        for source, value in zip(expected, given, strict=True):
+            self._lowered[source] = self._as_declared(value, source.type, "its region takes")
+        *ops, end = ops_of(block)
+        position = self.position
+        for op in ops:
+            self._lower(op)
+        self.position = position
+        return [self._lowered[x] for x in end.inputs]
+
+    def call(self, name: str, given: Sequence[Any]) -> list[Any]:
+        function = self.symbols.get(name)
+        if function is None or not function.blocks:
+            raise Refusal(f"@{name} has no body in this module")
+        return self.inline(function.body, given)
+
+    def _lower(self, op: Op) -> None:
+        self.position = op.position
+        self._budget -= 1
+        if self._budget < 0:
+            raise too_many_ops(op, self.compilation)
+        try:
+            results = self._results(op)
+        except Refusal as refusal:
+            results = self._refuse(op, refusal)
+        except _MALFORMED as error:
+            detail = f"{type(error).__name__}: {error}"
+            results = self._refuse(op, Refusal(f"its operands or attributes are invalid ({detail})"))
+        self._lowered.update(zip(op.outputs, results, strict=True))
+
+    def _results(self, op: Op) -> list[Any]:
+        operands = [self._lowered[x] for x in op.inputs]
+        if rule := direct_rule(op):
+            results = rule(self, op, *operands)
+        elif op.name in CALLS:
+            results = self.call(op.attrs[CALLS[op.name]], operands)
+        else:
+            raise Refusal("this op is not supported")
+        if isinstance(results, SSAValue | Bundle):
+            results = [results]
+        if len(results or ()) != len(op.results):
+            raise Refusal(f"it gives {len(results or ())} results, not {len(op.results)}")
+        return [
+            self._as_declared(value, source.type, "its result is declared as")
+            for value, source in zip(results or (), op.outputs, strict=True)
+        ]
+
+    def _as_declared(self, value: Any, declared: Type, what: str) -> Any:
+        """Check a value against the source's type, and take any extents that only that knows."""
+        if declared.container in ("tuple", "opaque"):
+            return value
+        if isinstance(value, Bundle):
+            raise Refusal(f"{what} {declared}, but it is a tuple")
+        if "f64" in declared.dtype and not self._uses_f64:
+            self._uses_f64 = True
+            self.warn("WebGPU has no f64, so it is computed in f32: expect about 7 digits")
+        found = value.type
+        if found.dtype == signless(declared.dtype):
+            if found.shape == declared.shape or declared.container == "unranked":
+                return value
+            pairs = list(zip(found.shape, declared.shape, strict=False))
+            if found.rank == declared.rank and all(
+                m in (n, DYNAMIC) or not isinstance(n, int) for n, m in pairs
+            ):
+                shape = tuple([n if m == DYNAMIC else self.same(n, m) for n, m in pairs])
+                if shape == found.shape:
+                    return value
+                return self.generate(shape, lambda i: self.load(value, i))
+        shown = found.dtype if declared.container == "scalar" and not found.shape else found
+        raise Refusal(f"{what} {declared}, but it is {shown}")
+
+    def _refuse(self, op: Op, refusal: Refusal) -> list[Any]:
+        self.position = op.position
+        # A stand-in's size is unknown, which is no fault of the ops that use it.
+        if not (self.errors and (isinstance(refusal, UnknownSize) or self._is_excused(op))):
+            self._report(op, str(refusal))
+        for block in op.blocks:
+            for inner in walk(block):
+                if inner.next_op and inner.name not in CALLS and not direct_rule(inner):
+                    self._report(inner, "this op is not supported")
+        return [self._stand_in(x.type) for x in op.outputs]
+
+    def _is_excused(self, op: Op) -> bool:
+        """Whether a supported op failed on an operand that even a stand-in could not replace."""
+        lost = any(self._lowered.get(x) is None for x in op.inputs)
+        return lost and (op.name in CALLS or direct_rule(op) is not None)
+
+    def _report(self, op: Op, message: str) -> None:
+        self.errors[Diagnostic.at(op.position, f"{op.name}: {message}")] = None
+
+    def _stand_in(self, declared: Type) -> Any:
+        """Something of the right type for later ops to be lowered on."""
+        if declared.container == "tuple":
+            return Bundle([self._stand_in(member) for member in declared.members])
+        if declared.container in ("opaque", "unranked"):
+            return None
+        shape = [Var("s", 0, 2**30).expr if n == DYNAMIC else n for n in declared.shape]
+        op = Op("core.unknown", (), [tensor(shape, signless(declared.dtype))])
+        self.block.add_op(op)
+        return op.result
+
+    def ops(self, name: str, operands: Values, dtypes: Sequence[str], **attrs: Any) -> Values:
+        alike = operands[1:] if name == "arith.select" else operands
+        if len(alike) == 2 and name.startswith("arith.") and alike[0].type.dtype != alike[1].type.dtype:
+            first, second = (x.type.dtype for x in alike)
+            raise Refusal(f"the element types {first} and {second} must be the same")
+        return super().ops(name, operands, dtypes, **attrs)
+
+
+def too_many_ops(op: Op, compilation: Compilation) -> CompileError:
+    return CompileError.at(
+        op.position,
+        "with its calls inlined, the program is over the limit max_ops of "
+        f"{compilation.limits.max_ops} ops",
+    )

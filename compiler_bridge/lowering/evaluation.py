@@ -1,0 +1,212 @@
+"""Works out, while compiling, the elements that depend only on constants and sizes.
+
+Exporters compute shapes, loop bounds and shape assertions with ordinary tensor ops. An integer
+comes out as an index expression, and a condition as one that is 0 or 1.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from compiler_bridge.ir.core import bound_values, extents
+from compiler_bridge.ir.dense import Number
+from compiler_bridge.ir.folding import fold
+from compiler_bridge.ir.index import (
+    Expr,
+    Index,
+    Var,
+    bounds,
+    ceil_divide,
+    complexity,
+    linearize,
+    maximum,
+    minimum,
+    never_negative,
+    substitute,
+)
+from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
+from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide
+from compiler_bridge.ir.types import bit_width
+
+_MOST_DEPTH = 100
+_MOST_STEPS = 64
+_MOST_COMPLEXITY = 400
+
+
+class NotKnown(Exception):
+    """The value depends on tensor data, or is too much work to find."""
+
+
+def margin(predicate: str, a: Index, b: Index) -> Index:
+    """What is at least 0 exactly where an integer comparison holds."""
+    if predicate[0] == "u" and not (never_negative(a) and never_negative(b)):
+        raise NotKnown
+    relation = predicate[-2:]
+    if relation == "eq":
+        return minimum(a - b, b - a)
+    if relation == "ne":
+        return maximum(a - b, b - a) - 1
+    return (b - a if relation[0] == "l" else a - b) - (relation[1] == "t")
+
+
+def _holds(predicate: str, a: Index, b: Index) -> Index:
+    outcome = decide(predicate, a, b)
+    if outcome is not None:
+        return int(outcome)
+    return minimum(maximum(margin(predicate, a, b) + 1, 0), 1)
+
+
+def _quotient(a: Index, b: Index) -> Index:
+    """Rounded toward zero."""
+    if never_negative(a) and never_negative(b):
+        return a // b
+    sign = (2 * _holds("sge", a, 0) - 1) * (2 * _holds("sge", b, 0) - 1)
+    return sign * (maximum(a, -a) // maximum(b, -b))
+
+
+# A size is never so large that it wraps, and never a divisor of 0 where the result is used.
+_ON_SIZES: dict[str, Callable[..., Index | None]] = {
+    **INDEX_ARITHMETIC,
+    "arith.divsi": _quotient,
+    "arith.remsi": lambda a, b: a - b * _quotient(a, b),
+    "arith.divui": lambda a, b: a // b,
+    "arith.remui": lambda a, b: a % b,
+    "arith.floordivsi": lambda a, b: a // b,
+    "arith.ceildivui": ceil_divide,
+    "arith.ceildivsi": lambda a, b: -(-a // b),
+    "arith.minui": lambda a, b: minimum(a, b) if min(bounds(a)[1], bounds(b)[1]) >= 0 else None,
+    "arith.maxui": lambda a, b: maximum(a, b) if min(bounds(a)[1], bounds(b)[1]) >= 0 else None,
+    "math.absi": lambda a: maximum(a, -a),
+    "arith.extsi": lambda a: a,
+    "arith.extui": lambda a: a,
+    "arith.trunci": lambda a: a,
+}
+_ON_CONDITIONS: dict[str, Callable[..., Index | None]] = {
+    "arith.andi": minimum,
+    "arith.ori": maximum,
+    "arith.xori": lambda a, b: a + b - 2 * a * b,
+    "arith.extui": lambda a: a,
+    "arith.extsi": lambda a: -a,
+}
+
+
+@dataclass
+class Point:
+    """One run of a body: the values of its variables, and of its ops so far."""
+
+    indices: dict[Var, Index] = field(default_factory=dict)
+    values: dict[Value, Any] = field(default_factory=dict)
+
+
+class Evaluator:
+    """`given` may supply an index for a scalar argument or a rank-0 tensor that no op makes."""
+
+    def __init__(self, given: Callable[[Value], Index | None] = lambda _: None) -> None:
+        self._given = given
+        self._elements: dict[tuple[Value, tuple[Index, ...]], Any] = {}
+        self._depth = 0
+
+    def element(self, x: Value, indices: Sequence[Index]) -> Index | Number:
+        key = (x, tuple(indices))
+        if key not in self._elements:
+            self._elements[key] = None
+            self._elements[key] = self._element(x, indices)
+        if self._elements[key] is None:
+            raise NotKnown
+        return self._elements[key]
+
+    def _element(self, x: Value, indices: Sequence[Index]) -> Index | Number | None:
+        op = producer(x)
+        if op is None:
+            return self._given(x)
+        if op.name == "core.generic":
+            point = Point(dict(zip(op.attrs["vars"], indices, strict=True)))
+            return self.scalar(yielded(op.body)[op.outputs.index(x)], point)
+        if op.name == "core.constant" and op.attrs["value"].data is not None:
+            position = linearize(indices, x.type.shape)
+            if isinstance(position, int) and 0 <= position < op.attrs["value"].count:
+                return op.attrs["value"].at(position)
+        return None
+
+    def scalar(self, x: Value, point: Point) -> Index | Number:
+        if x not in point.values:
+            op = producer(x)
+            if op is None:
+                return self.element(x, ())
+            if self._depth > _MOST_DEPTH:
+                raise NotKnown
+            self._depth += 1
+            try:
+                point.values.update(zip(op.outputs, self._results(op, point), strict=True))
+            finally:
+                self._depth -= 1
+        return point.values[x]
+
+    def _results(self, op: Op, point: Point) -> Sequence[Index | Number]:
+        if op.name == "arith.constant":
+            return [op.attrs["value"]]
+        if op.name in ("core.load", "core.index"):
+            point.indices.update((var, self.scalar(x, point)) for var, x in bound_values(op))
+            indices = [substitute(index, point.indices) for index in op.attrs["indices"]]
+            return indices if op.name == "core.index" else [self.element(op.inputs[0], indices)]
+        if op.name == "arith.select":
+            return [self._select(op, point)]
+        operands = [self.scalar(x, point) for x in op.inputs]
+        if op.name == "core.reduce":
+            return self._reduce(op, operands, point)
+        if op.regions or not operands:
+            raise NotKnown
+        given, dtypes = [x.type.dtype for x in op.inputs], [x.type.dtype for x in op.outputs]
+        if any(isinstance(operand, Expr) for operand in operands):
+            return [_symbolic(op.name, operands, given[0], dtypes[0], op.attrs)]
+        results = fold(op.name, operands, given, dtypes, op.attrs)
+        if results is None:
+            raise NotKnown
+        return results
+
+    def _select(self, op: Op, point: Point) -> Index | Number:
+        condition = self.scalar(op.inputs[0], point)
+        if not isinstance(condition, Expr):
+            return self.scalar(op.inputs[1 if condition else 2], point)
+        then, otherwise = (self.scalar(x, point) for x in op.inputs[1:])
+        if not all(isinstance(arm, int | Expr) for arm in (then, otherwise)):
+            raise NotKnown
+        if condition in (_holds("slt", then, otherwise), _holds("sle", then, otherwise)):
+            return minimum(then, otherwise)
+        if condition in (_holds("sgt", then, otherwise), _holds("sge", then, otherwise)):
+            return maximum(then, otherwise)
+        return _bounded(otherwise + condition * (then - otherwise))
+
+    def _reduce(self, op: Op, carried: Sequence[Any], point: Point) -> Sequence[Any]:
+        shape = extents(op.attrs["vars"])
+        ranges = [range(n) for n in shape if isinstance(n, int)]
+        steps = list(itertools.islice(itertools.product(*ranges), _MOST_STEPS + 1))
+        if len(ranges) < len(shape) or len(steps) > _MOST_STEPS or self._depth > _MOST_DEPTH // 2:
+            raise NotKnown
+        for indices in steps:
+            inner = Point(
+                point.indices | dict(zip(op.attrs["vars"], indices, strict=True)),
+                point.values | dict(zip(arguments(op.body), carried, strict=True)),
+            )
+            carried = [self.scalar(x, inner) for x in yielded(op.body)]
+        return carried
+
+
+def _bounded(index: Index | None) -> Index:
+    if index is None or complexity(index) > _MOST_COMPLEXITY:
+        raise NotKnown
+    return index
+
+
+def _symbolic(
+    name: str, operands: Sequence[Index], given: str, dtype: str, attrs: Mapping[str, Any]
+) -> Index:
+    if name == "arith.cmpi" and (given != "i1" or attrs["predicate"][0] != "s"):
+        return _bounded(_holds(attrs["predicate"], *operands))
+    table = _ON_CONDITIONS if given == "i1" else _ON_SIZES
+    if name not in table or (given != "i1" and bit_width(dtype) < 32):
+        raise NotKnown
+    return _bounded(table[name](*operands))

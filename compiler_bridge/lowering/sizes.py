@@ -1,0 +1,202 @@
+"""The part of the lowering that knows about sizes, and checks what it cannot prove of them."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from xdsl.ir import Block
+
+from compiler_bridge.compilation import Compilation
+from compiler_bridge.diagnostics import Refusal
+from compiler_bridge.ir.core import number
+from compiler_bridge.ir.dense import Number
+from compiler_bridge.ir.index import (
+    INT32_MAX,
+    INT32_MIN,
+    Expr,
+    Index,
+    Var,
+    bounds,
+    complexity,
+    is_size,
+    never_negative,
+    product,
+    substitute,
+    variables,
+)
+from compiler_bridge.ir.ops import Op, Value, arguments, producer
+from compiler_bridge.ir.simplify import fits_word, index_of
+from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
+from compiler_bridge.ir.types import Type, is_integer
+from compiler_bridge.lowering.evaluation import Evaluator, NotKnown
+
+_MOST_COMPUTED = 256
+_MOST_READ = 2**16
+
+
+class UnknownSize(Refusal):
+    """A size that the op needs is not known while compiling."""
+
+
+class SizeBuilder(TensorBuilder):
+    def __init__(self, block: Block, compilation: Compilation) -> None:
+        super().__init__(block)
+        self.compilation = compilation
+        self.sources: dict[Var, tuple[int, int | None]] = {}
+        """The argument that gives each size, and its axis."""
+        self._argument_sizes: dict[Value, Index] = {}
+        self._required: set[Index] = set()
+        # Arithmetic on a scalar argument may wrap, so it counts as a size only where one is needed.
+        self._without_arguments = Evaluator()
+        self._with_arguments = Evaluator(self.argument_size)
+
+    def argument_size(self, x: Value) -> Index | None:
+        """The size that an integer scalar argument of the function stands for."""
+        if x.owner is not self.block or x.type.container != "scalar":
+            return None
+        if x.type.dtype not in ("i32", "i64"):
+            return None
+        if x not in self._argument_sizes:
+            var = Var(f"s{len(self.sources)}", INT32_MIN, INT32_MAX)
+            self.sources[var] = (arguments(self.block).index(x), None)
+            self._argument_sizes[x] = var.expr
+        return self._argument_sizes[x]
+
+    def require(self, size: Index, message: str) -> None:
+        """Reject any call for which `size` is negative."""
+        if bounds(size)[1] < 0:
+            raise Refusal(message)
+        if not never_negative(size) and size not in self._required:
+            self._required.add(size)
+            attrs = {"size": size, "message": message}
+            self.block.add_op(Op("core.require", attrs=attrs, position=self.position))
+
+    def _evaluated(self, x: Value, evaluator: Evaluator) -> list[Any] | None:
+        if x.type.container == "scalar":
+            return self._evaluated_scalar(x, evaluator)
+        op, count = producer(x), product(x.type.shape)
+        if isinstance(count, Expr) or count > _MOST_READ:
+            return None
+        if op is not None and op.name == "core.constant" and op.attrs["value"].data is not None:
+            return list(op.attrs["value"].values())
+        if count > _MOST_COMPUTED and op not in self._transparent:
+            return None
+        points = itertools.product(*(range(bounds(extent)[0]) for extent in x.type.shape))
+        try:
+            return [evaluator.element(x, point) for point in points]
+        except NotKnown:
+            return None
+
+    def _evaluated_scalar(self, x: Value, evaluator: Evaluator) -> list[Any] | None:
+        if number(x) is not None:
+            return [number(x)]
+        index = index_of(x)
+        if index is not None and is_size(index):
+            return [index]
+        op = producer(x)
+        if op is not None and op.name == "core.load" and not op.attrs["indices"]:
+            return self._evaluated(op.inputs[0], evaluator)
+        return None
+
+    def known(self, x: Value) -> list[Number] | None:
+        """The elements of a small tensor, if they are constants."""
+        found = self._evaluated(x, self._without_arguments)
+        return None if found is None or any(isinstance(n, Expr) for n in found) else found
+
+    def host_value(self, x: Value) -> Index | None:
+        """A single integer or condition, where constants and tensors' sizes decide it."""
+        found = self._evaluated(x, self._without_arguments)
+        return found[0] if found and is_integer(x.type.dtype) else None
+
+    def try_sizes(self, x: Value) -> list[Index] | None:
+        if not is_integer(x.type.dtype):
+            raise Refusal(f"expected integers, but found {x.type}")
+        return self._evaluated(x, self._with_arguments)
+
+    def sizes(self, x: Value) -> list[Index]:
+        """The elements of an integer tensor, which must not depend on tensor data."""
+        found = self.try_sizes(x)
+        if found is None:
+            raise UnknownSize(
+                "a size here depends on tensor data, but buffers are sized before a call starts; "
+                "export with static shapes, or give input_types"
+            )
+        return found
+
+    def size(self, x: Value) -> Index:
+        found = self.sizes(x)
+        if len(found) != 1:
+            raise Refusal(f"expected a single size, but found {x.type}")
+        return found[0]
+
+    def as_size(self, index: Index) -> Index | None:
+        """An index that `as_index` made, as a size, if it is one."""
+        values: dict[Var, Index] = {}
+        for var in sorted(variables(index), key=lambda var: var.order):
+            if not var.is_size:
+                found = var.value and self.try_sizes(var.value)
+                if not found:
+                    return None
+                values[var] = found[0]
+        return substitute(index, values)
+
+    def as_index(self, x: Value, low: int = INT32_MIN, high: int = INT32_MAX) -> Index:
+        if x.type.container != "scalar":
+            found = self.host_value(x)
+            if found is not None and fits_word(found):
+                return found
+        return super().as_index(x, low, high)
+
+    def static(self, size: Index) -> int:
+        if isinstance(size, Expr):
+            raise UnknownSize("this op needs sizes that are known when it is compiled: give input_types")
+        return size
+
+    def same(self, a: Index, b: Index) -> Index:
+        """One of two extents that must be equal."""
+        if a == b:
+            return a
+        if isinstance(a - b, int) or not (is_size(a) and is_size(b)):
+            shown = [str(n) if isinstance(n, int) else "?" for n in (a, b)]
+            raise Refusal(f"the sizes {shown[0]} and {shown[1]} must be equal")
+        for difference in (a - b, b - a):
+            self.require(difference, "two sizes that this op needs to be equal differ")
+        return min(a, b, key=complexity)
+
+    def same_shape(self, a: Type, b: Type) -> Indices:
+        pairs = list(zip(a.shape, b.shape, strict=False))
+        if a.rank != b.rank or any(isinstance(m - n, int) and m != n for m, n in pairs):
+            raise Refusal(f"the shapes of {a} and {b} must be the same")
+        return [self.same(m, n) for m, n in pairs]
+
+    def _common_shape(self, types: Sequence[Type]) -> Indices:
+        for other in types[1:]:
+            if other.shape != types[0].shape:
+                self.same_shape(types[0], other)
+        return super()._common_shape(types)
+
+    def check_shape(self, shape: Indices) -> None:
+        for extent in shape:
+            if not is_size(extent):
+                raise UnknownSize("the size of a result depends on tensor data")
+            if bounds(extent)[0] < 0:
+                self.require(extent, "a tensor would have a negative size")
+        count, limit = product(shape), self.compilation.limits.max_tensor_elements
+        if isinstance(count, int) and count > min(limit, INT32_MAX):
+            raise Refusal(
+                f"a tensor of {count} elements is over the limit max_tensor_elements of {limit}"
+            )
+
+    def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values:
+        if shape:
+            self.check_shape(shape)
+        return super().generate_many(shape, element)
+
+    def reshape(self, x: Value, shape: Indices) -> Value:
+        before, after = product(x.type.shape), product(shape)
+        if isinstance(before - after, int) and before != after:
+            raise Refusal(f"the elements of {x.type} do not fill the new shape exactly")
+        self.same(before, after)
+        return super().reshape(x, shape)
