@@ -1,0 +1,130 @@
+"""Constants of the emulated types, and conversions to and from them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from compiler_bridge.ir.dense import Dense, Number
+from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, bounds
+from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.ir.simplify import fits_word, index_of
+from compiler_bridge.ir.types import bit_width, is_complex, is_float
+from compiler_bridge.legalize.calls import call
+from compiler_bridge.legalize.emulate_types import i64
+from compiler_bridge.legalize.emulate_types.floats import rounded
+from compiler_bridge.legalize.emulate_types.integers import extend, is_signed, truncate
+from compiler_bridge.legalize.emulate_types.site import FLOAT_PAIR, HELD_IN, WORD_PAIR, Range, Site
+from compiler_bridge.legalize.float_bits import from_bits, to_bits
+
+
+def _lanes(site: Site, numbers: list[Number], dtype: str) -> Value:
+    type = site.op.result.type.with_dtype(dtype)
+    if type.container == "scalar":
+        return site.b.constant(numbers[0], dtype)
+    attrs = {"value": Dense.of(numbers, site.op.attrs["value"].shape, dtype)}
+    return site.b.insert(Op("arith.constant", (), [type], attrs, position=site.op.position))[0]
+
+
+def constant(site: Site) -> Value:
+    b, value = site.b, site.op.attrs["value"]
+    if site.name == "complex.constant":
+        value = complex(*value)
+    numbers = [value]
+    if isinstance(value, Dense):
+        numbers = [value.at(0)] if value.is_splat else value.values()
+    if is_complex(site.dtype):
+        real = _lanes(site, [z.real for z in numbers], "f32")
+        imaginary = _lanes(site, [z.imag for z in numbers], "f32")
+        return call(b, "complex_create", real, imaginary, dtype=FLOAT_PAIR)
+    if site.dtype != "i64":
+        return _lanes(site, numbers, HELD_IN[site.dtype])
+    low = _lanes(site, numbers, "i32")
+    if min(numbers) >= INT32_MIN and max(numbers) <= INT32_MAX:
+        return i64.widen(site, low, (min(numbers), max(numbers)))
+    return call(b, "vec2i", low, _lanes(site, [n >> 32 for n in numbers], "i32"), dtype=WORD_PAIR)
+
+
+def _type_range(dtype: str, signed: bool) -> Range:
+    count = 1 << bit_width(dtype)
+    return (-count // 2, count // 2 - 1) if signed else (0, count - 1)
+
+
+def _widened(site: Site, x: Value, source: str) -> Value:
+    signed = is_signed(site)
+    word = extend(site.b, x, source, signed)
+    index = index_of(word)
+    if index is not None and fits_word(index) and (signed or bounds(index)[0] >= 0):
+        return i64.widen(site, word, bounds(index))
+    return i64.widen(site, word, _type_range(source, signed))
+
+
+def _resize(site: Site) -> Value:
+    """An index is one word on the device."""
+    b, x, source = site.b, site.operands[0], site.source
+    if source == "index":
+        x, source = b.op(site.name, x, dtype="i32"), "i32"
+    if site.dtype == "i64":
+        return _widened(site, x, source)
+    if source == "i64":
+        x = i64.low_word(site, x)
+    elif bit_width(site.dtype) > bit_width(source):
+        x = extend(b, x, source, is_signed(site))
+    return (
+        b.op(site.name, x, dtype="index") if site.dtype == "index" else truncate(b, x, site.dtype)
+    )
+
+
+def _integer_to_float(site: Site) -> Value:
+    b, x, source, signed = site.b, site.operands[0], site.source, is_signed(site)
+    # Rounding to f32 and then to bf16 would round twice. f16 overflows before that can happen.
+    if site.dtype == "bf16" and source == "i32":
+        x, source = _widened(site, x, source), "i64"
+    if source != "i64":
+        name = site.name if source == "i32" else "arith.sitofp"
+        result = b.op(name, extend(b, x, source, signed), dtype="f32")
+    elif signed and site.dtype != "bf16" and i64.fits_word(site, x):
+        result = b.op(site.name, i64.low_word(site, x), dtype="f32")
+    else:
+        kept = b.like(i64.low_word(site, x), 24 if site.dtype == "bf16" else 31)
+        result = call(b, site.name.replace("arith.", "i64_"), x, kept, dtype="f32")
+    return rounded(b, result, site.dtype)
+
+
+def _float_to_integer(site: Site) -> Value:
+    b, x = site.b, site.operands[0]
+    if site.dtype == "i64":
+        return call(b, site.name.replace("arith.", "i64_"), x, dtype=WORD_PAIR)
+    if site.dtype == "i32":
+        return b.op(site.name, x, dtype="i32")
+    word = b.op("arith.fptosi", x, dtype="i32")
+    low, high = _type_range(site.dtype, is_signed(site))
+    word = b.op("arith.minsi", b.op("arith.maxsi", word, b.like(word, low)), b.like(word, high))
+    return truncate(b, word, site.dtype)
+
+
+def _bitcast(site: Site) -> Value:
+    b, x, source = site.b, site.operands[0], site.source
+    if source == site.dtype:
+        return x
+    if source == "f64":
+        return call(b, "f64_to_bits", x, dtype=WORD_PAIR)
+    if site.dtype == "f64":
+        return call(b, "f64_from_bits", x, dtype="f32")
+    bits = to_bits(b, x, source) if is_float(source) else x
+    return from_bits(b, bits, site.dtype) if is_float(site.dtype) else bits
+
+
+RULES: dict[str, Callable[[Site], Value]] = {
+    "arith.extsi": _resize,
+    "arith.extui": _resize,
+    "arith.trunci": _resize,
+    "arith.index_cast": _resize,
+    "arith.index_castui": _resize,
+    "arith.sitofp": _integer_to_float,
+    "arith.uitofp": _integer_to_float,
+    "arith.fptosi": _float_to_integer,
+    "arith.fptoui": _float_to_integer,
+    "arith.extf": lambda site: site.operands[0],
+    "arith.truncf": lambda site: rounded(site.b, site.operands[0], site.dtype),
+    "arith.bitcast": _bitcast,
+}
