@@ -1,0 +1,16 @@
+"""What loading or calling a program can raise."""
+
+from __future__ import annotations
+
+
+class RunError(RuntimeError):
+    """A load or a call failed. `line` is the source line to blame, where there is one."""
+
+    def __init__(self, message: str, line: int | None = None) -> None:
+        super().__init__(message if line is None else f"line {line}: {message}")
+        self.message = message
+        self.line = line
+
+
+class ArgumentError(RunError, ValueError):
+    """The arguments do not fit the function. Nothing was run."""

@@ -1,0 +1,203 @@
+"""How long a warm call takes on the device, as a whole and dispatch by dispatch."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import wgpu
+
+from compiler_bridge.program import Command, Dispatch, Program
+from compiler_bridge.runtime.arguments import evaluate
+from compiler_bridge.runtime.device import (
+    Device,
+    GPUBuffer,
+    has_feature,
+    reporting,
+    storage_buffer,
+    timestamp_nanoseconds,
+)
+from compiler_bridge.runtime.module import Module
+from compiler_bridge.runtime.plan import Launch, Plan, walk
+from compiler_bridge.runtime.recorder import Recorder
+
+_CALL_SAMPLE_US = 15_000
+_DISPATCH_SAMPLE_US = 2_000
+"""Work is repeated for about this long in each sample, since timestamps are coarse."""
+_MOST_REPEATS = 200
+
+
+@dataclass(frozen=True)
+class DispatchTime:
+    """One run of a dispatch, alone; a call makes `runs` of them."""
+
+    kernel: str
+    line: int
+    runs: int
+    gpu_us: float
+    gflops: float
+    gbps: float
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """`gpu_us` starts with the inputs on the device; `wall_us` is a whole call from NumPy.
+
+    `clock` is "wall" where the adapter has no timestamps, and the host's clock stood in for them.
+    """
+
+    adapter: str
+    clock: str
+    gpu_us: float
+    wall_us: float
+    dispatches: list[DispatchTime]
+
+
+def measure(module: Module, arguments: Sequence[object], samples: int = 9) -> Measurement:
+    """Each figure is the median of `samples`, after a warm-up."""
+    device = module.device
+    module(*arguments)
+    wall_us = statistics.median(_wall_us(lambda: module(*arguments)) for _ in range(samples))
+    with reporting("time the program"):
+        gpu_us = _call_us(module, module.upload(arguments), samples)
+        plan = module.upload(arguments)
+        profiler = _Profiler(module, plan, samples)
+        profiler.replay(plan, plan.commands)
+        profiler.read([])
+    clock = "gpu" if has_feature(device, "timestamp-query") else "wall"
+    return Measurement(device.adapter.summary, clock, gpu_us, wall_us, profiler.times())
+
+
+def _wall_us(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1e6
+
+
+class _Stopwatch(Recorder):
+    """Takes the time from the start of its first pass to the end of its last."""
+
+    def __init__(self, device: Device) -> None:
+        super().__init__(device)
+        self._queries = device.create_query_set(type="timestamp", count=2)
+        self._started = False
+        self.inside_pass()
+
+    def timestamp_writes(self) -> dict[str, Any]:
+        start = {} if self._started else {"beginning_of_pass_write_index": 0}
+        self._started = True
+        return {"query_set": self._queries, "end_of_pass_write_index": 1, **start}
+
+    def stop(self) -> float:
+        usage = wgpu.BufferUsage.QUERY_RESOLVE | wgpu.BufferUsage.COPY_SRC
+        stamps = self.device.create_buffer(size=16, usage=usage)
+        self.inside_pass()
+        self.outside_pass().resolve_query_set(self._queries, 0, 2, stamps, 0)
+        start, end = self.read([(stamps, 16)])[0].view("uint64").tolist()
+        return float(end - start) * timestamp_nanoseconds(self.device) / 1e3
+
+
+def _repeats_us(device: Device, work: Callable[[Recorder], None], repeats: int) -> float:
+    recorder = _Stopwatch(device) if has_feature(device, "timestamp-query") else Recorder(device)
+    start = time.perf_counter()
+    for _ in range(repeats):
+        work(recorder)
+    if isinstance(recorder, _Stopwatch):
+        return recorder.stop() / repeats
+    recorder.read([])
+    return (time.perf_counter() - start) * 1e6 / repeats
+
+
+def _median_us(
+    device: Device, work: Callable[[Recorder], None], sample_us: float, samples: int
+) -> float:
+    repeats = 1
+    # The first rounds size the sample, and bring the device's clocks up.
+    for _ in range(3):
+        once = max(_repeats_us(device, work, repeats), 1)
+        repeats = max(1, min(int(sample_us / once), _MOST_REPEATS))
+    return statistics.median(_repeats_us(device, work, repeats) for _ in range(samples))
+
+
+class _Snapshot:
+    """Copies of buffers as they are now, to put back after work that overwrites them."""
+
+    def __init__(self, recorder: Recorder, buffers: Sequence[GPUBuffer]) -> None:
+        self._pairs = [(each, storage_buffer(recorder.device, each.size)) for each in buffers]
+        for buffer, saved in self._pairs:
+            recorder.copy(buffer, saved, buffer.size)
+        recorder.read([])
+
+    def restore(self, recorder: Recorder) -> None:
+        for buffer, saved in self._pairs:
+            recorder.copy(saved, buffer, buffer.size)
+
+
+def _written_by(program: Program, dispatch: Dispatch) -> list[int]:
+    bindings = zip(
+        dispatch["buffers"], program.kernels[dispatch["kernel"]]["bindings"], strict=True
+    )
+    return [index for index, binding in bindings if binding["access"] == "read_write"]
+
+
+def _written(program: Program, commands: Sequence[Command]) -> set[int]:
+    written = set()
+    for command in walk(commands):
+        if command["op"] == "dispatch":
+            written.update(_written_by(program, command))
+        elif command["op"] == "copy":
+            written.add(command["target"])
+    return written
+
+
+def _call_us(module: Module, plan: Plan, samples: int) -> float:
+    """A program that overwrites an input has it put back before each call, at its own cost."""
+    inputs = {declared["buffer"] for declared in module.program.inputs}
+    overwritten = [plan.buffers[k] for k in _written(module.program, plan.commands) if k in inputs]
+    snapshot = _Snapshot(Recorder(module.device), overwritten)
+
+    def call(recorder: Recorder) -> None:
+        snapshot.restore(recorder)
+        recorder.replay(plan, plan.commands)
+
+    return _median_us(module.device, call, _CALL_SAMPLE_US, samples)
+
+
+class _Profiler(Recorder):
+    """Makes one call, pausing to time each dispatch on the data that it first meets."""
+
+    def __init__(self, module: Module, plan: Plan, samples: int) -> None:
+        super().__init__(module.device)
+        self._program, self._plan, self._samples = module.program, plan, min(samples, 3)
+        self._timed: dict[int, tuple[Dispatch, float]] = {}
+        self._runs: Counter[int] = Counter()
+
+    def dispatch(self, launch: Launch) -> None:
+        key = id(launch.dispatch)
+        if key not in self._timed and min(launch.grid) > 0:
+            written = _written_by(self._program, launch.dispatch)
+            snapshot = _Snapshot(self, [self._plan.buffers[index] for index in written])
+            microseconds = _median_us(
+                self.device, lambda to: to.dispatch(launch), _DISPATCH_SAMPLE_US, self._samples
+            )
+            self._timed[key] = launch.dispatch, microseconds
+            snapshot.restore(self)
+        self._runs[key] += 1
+        super().dispatch(launch)
+
+    def times(self) -> list[DispatchTime]:
+        return [
+            DispatchTime(
+                kernel=self._program.kernels[dispatch["kernel"]]["name"],
+                line=dispatch["line"],
+                runs=self._runs[key],
+                gpu_us=microseconds,
+                gflops=evaluate(dispatch["flops"], self._plan.sizes) / max(1e3 * microseconds, 1),
+                gbps=evaluate(dispatch["bytes"], self._plan.sizes) / max(1e3 * microseconds, 1),
+            )
+            for key, (dispatch, microseconds) in self._timed.items()
+        ]
