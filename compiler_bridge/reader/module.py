@@ -53,7 +53,7 @@ def _alias_definition(p: Parser) -> None:
     value = p.type() if name[0] == "!" else p.attribute()
     if p.alias_size > p.limits.max_ops:
         p.exceed("max_ops", "this alias is too large when its own aliases are written out", start)
-    p.aliases[name] = Alias(value, p.deepest, p.alias_size + p.start - start)
+    p.aliases[name] = Alias(value, max(p.deepest - 1, 0), p.alias_size + p.start - start)
 
 
 def _module(top_level: list[Op]) -> Op:

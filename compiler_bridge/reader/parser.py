@@ -58,7 +58,7 @@ class Parser(ValueParser):
         """Every op read so far."""
         self.unknown_ops: list[Op] = []
         """Those of them whose custom syntax no dialect has."""
-        self._grouped_results = 0
+        self._begun = self._grouped_results = 0
 
     def attr_dict(self, op: Draft) -> None:
         """`{name = value}`, if it is next."""
@@ -142,7 +142,8 @@ class Parser(ValueParser):
         results = self._result_names() if self.token[0] == "%" else []
         self.op_start = start = self.start
         position = self.position(start)
-        if len(self.ops) >= self.limits.max_ops:
+        self._begun += 1
+        if self._begun > self.limits.max_ops:
             self.exceed("max_ops", "the program has too many ops")
         generic = self.token[:1] == '"'
         draft = Draft(self.string() if generic else self._op_name(), start, len(results))

@@ -20,7 +20,7 @@ _MAX_RANK = 64
 
 
 class Alias(NamedTuple):
-    """`depth` and `size` are the value's with its own aliases written out."""
+    """`depth` (beyond the name's own level) and `size` count the aliases within, written out."""
 
     value: Any
     depth: int
