@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from compiler_bridge.diagnostics import CompileError
-from compiler_bridge.ir.ops import Op, ops_of
+from compiler_bridge.ir.ops import Op, new_block, ops_of
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader import refusals
-from compiler_bridge.reader.parser import Parser, new_block
+from compiler_bridge.reader.parser import Parser
 from compiler_bridge.reader.scanner import shortened
 from compiler_bridge.reader.types import Alias
 from compiler_bridge.reader.verifier import verify

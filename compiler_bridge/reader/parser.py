@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias
 
-from xdsl.ir import Block, BlockArgument, Region
+from xdsl.ir import Block, Region
 
-from compiler_bridge.ir.ops import Op, Value, arguments
+from compiler_bridge.ir.ops import Op, Value, arguments, new_block
 from compiler_bridge.ir.types import Type
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader.dialects import dialect_of
@@ -41,14 +41,6 @@ class Draft:
 
 
 Syntax: TypeAlias = Callable[["Parser", Draft], None]
-
-
-def new_block(types: Iterable[Type]) -> Block:
-    block = Block()
-    # With no location: xDSL's default one imports its whole builtin dialect.
-    nowhere = cast("Any", None)
-    block._args = tuple(BlockArgument(type, block, k, nowhere) for k, type in enumerate(types))
-    return block
 
 
 class Parser(ValueParser):
