@@ -10,11 +10,10 @@ import hashlib
 import json
 import shutil
 from pathlib import Path
-from typing import Any
 
 from compiler_bridge.limits import Limits
 from compiler_bridge.requests import answer
-from server.catalogue import Sample, read_samples, summaries
+from server.catalogue import read_samples, summaries
 from server.page import render_page
 from server.resources import published_files
 
@@ -39,15 +38,11 @@ def sample_files() -> dict[str, bytes]:
     contents: dict[str, object] = {"samples.json": summaries(samples)}
     for name, sample in samples.items():
         contents[f"samples/{name}.json"] = sample
-        contents[f"compiled/{name}.json"] = _precompiled(sample)
+        request = {"source": sample["source"], "function": sample["function"], "stages": True}
+        reply = answer(request, Limits())
+        contents[f"stages/{name}.json"] = reply.pop("stages", [])
+        contents[f"compiled/{name}.json"] = reply
     return {name: json.dumps(content).encode() for name, content in contents.items()}
-
-
-def _precompiled(sample: Sample) -> list[dict[str, Any]]:
-    """The replies that the page first asks for: with `?` sizes left open, and with them bound."""
-    request = {"source": sample["source"], "function": sample["function"], "stages": True}
-    reply = answer(request, Limits())
-    return [{"input_types": None, "reply": reply}]
 
 
 def write_release(folder: Path, files: dict[str, bytes]) -> None:

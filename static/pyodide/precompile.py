@@ -20,6 +20,13 @@ FOR_PATTERNS = ("xdsl.pattern_rewriter", "xdsl.rewriter", "xdsl.printer", "xdsl.
 LIBRARY_IMPORT = re.compile(
     r"^\s*(?:from|import) (?!compiler_bridge)(\w[\w.]*)(?: import |$)", re.M
 )
+# A megabyte of the standard library that no rewrite pattern needs. What is in use is always kept.
+LEFT_OUT = re.compile(
+    r"(email|ftplib|http|imaplib|mailbox|poplib|smtplib|wsgiref|xmlrpc"  # networks
+    r"|_pyrepl|doctest|multiprocessing|optparse|pdb|pickletools|pydoc|unittest"  # terminals
+    r"|_pyio|html|tarfile|xml)\b"
+    r"|encodings/(?!ascii|cp437|latin_1|utf_|\w*escape)"
+)
 UNCHECKED_HASH = (1).to_bytes(4, "little") + bytes(8)
 
 
@@ -67,15 +74,17 @@ def main() -> None:
     used = imported_files(files)
     dependencies = [path for path in used if path.is_relative_to(PACKAGES)]
     for top in sorted({Path(path.relative_to(PACKAGES).parts[0]).stem for path in dependencies}):
-        dependencies += sorted(PACKAGES.glob(f"{top}-*.dist-info/**/LICENSE*"))
+        for licence in sorted(PACKAGES.glob(f"{top}-*.dist-info/**/LICENSE*")):
+            files[f"licenses/{top}/{licence.name}"] = licence
     files |= {path.relative_to(PACKAGES).as_posix(): path for path in dependencies}
     contents = {name: path.read_bytes() for name, path in files.items()}
     write_archive(OUTPUT / "compiler.zip", contents, {name for name in files if name[-3:] == ".py"})
 
     library = next(Path(entry) for entry in sys.path if entry.endswith(".zip"))
-    with ZipFile(library) as archive:
-        contents = {name: archive.read(name) for name in archive.namelist()}
     in_use = {str(path.relative_to(library)) for path in used if path.is_relative_to(library)}
+    with ZipFile(library) as archive:
+        kept = (name for name in archive.namelist() if name in in_use or not LEFT_OUT.match(name))
+        contents = {name: archive.read(name) for name in kept}
     write_archive(OUTPUT / "python_stdlib.zip", contents, in_use)
 
 

@@ -22,12 +22,6 @@ export interface Sample extends SampleSummary {
   pattern?: { after: string; code: string[] };
 }
 
-/** A sample as server/site.py compiled it, with every option at its default. */
-interface Precompiled {
-  input_types: string[] | null;
-  reply: CompileReply;
-}
-
 const fetchedBySource = new Map<string, Sample[]>();
 
 async function fetchJson<T>(url: string | URL): Promise<T> {
@@ -60,14 +54,13 @@ export async function precompiledReply(request: CompileRequest): Promise<Compile
     (request.opt_level ?? 1) === 1 &&
     !request.assume_finite &&
     !request.target?.features?.length &&
+    !request.input_types &&
     !request.pattern;
   const sample = fetchedBySource
     .get(request.source)
     ?.find((candidate) => candidate.function === request.function);
   if (!isStaticSite || !plain || !sample) return null;
-  const stored = await fetchJson<Precompiled[]>(assetUrl(`compiled/${sample.name}.json`));
-  const types = JSON.stringify(request.input_types ?? null);
-  const reply = stored.find((entry) => JSON.stringify(entry.input_types) === types)?.reply;
-  if (!reply) return null;
-  return request.stages ? reply : { ...reply, stages: undefined };
+  const reply = await fetchJson<CompileReply>(assetUrl(`compiled/${sample.name}.json`));
+  if (request.stages) reply.stages = await fetchJson(assetUrl(`stages/${sample.name}.json`));
+  return reply;
 }
