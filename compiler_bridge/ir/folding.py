@@ -39,7 +39,7 @@ def _quotient(a: int, b: int) -> int:
 
 
 def _remainder(a: int, b: int) -> int:
-    return a - b * _quotient(a, b) if b else 0
+    return a - b * _quotient(a, b)
 
 
 def _integer_power(base: int, exponent: int) -> int:

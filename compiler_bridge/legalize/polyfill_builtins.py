@@ -39,7 +39,7 @@ _MOST_FACTORS = 4
 def _power(b: Builder, op: Op) -> Value:
     base, exponent = op.inputs
     known = number(exponent)
-    if known in range(1, _MOST_FACTORS + 1):
+    if known is not None and known in range(1, _MOST_FACTORS + 1):
         return reduce(b.mul, [base] * int(known))
     if op.name == "math.powf":
         return call(b, "pow_f32", base, exponent)

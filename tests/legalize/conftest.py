@@ -1,0 +1,65 @@
+"""`execute` runs a test twice: through naga on wgpu's adapter, and through Tint in Chromium."""
+
+import base64
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from compiler_bridge import compile_mlir
+from compiler_bridge.runtime.elements import HOST_DTYPES
+
+RUNTIME = Path(__file__).resolve().parents[2] / "static/runtime.js"
+LOAD_RUNTIME = """async text => {
+  window.runtime = await import(URL.createObjectURL(new Blob([text], {type: "text/javascript"})));
+  window.device = await (await navigator.gpu.requestAdapter()).requestDevice();
+}"""
+RUN = """async ({program, inputs}) => {
+  const module = await runtime.load(program, {device});
+  const outputs = await module.run(inputs.map(({shape, dtype, array, bytes}) =>
+    ({shape, dtype, data: new window[array](Uint8Array.fromBase64(bytes).buffer)})));
+  module.destroy();
+  return outputs.map(({shape, dtype, data}) => ({shape, dtype,
+    bytes: new Uint8Array(data.buffer, data.byteOffset, data.byteLength).toBase64()}));
+}"""
+TYPED_ARRAYS = {
+    "bool": "Uint8Array",
+    "int64": "BigInt64Array",
+    "uint64": "BigUint64Array",
+    "complex64": "Float32Array",
+    "complex128": "Float64Array",
+}
+
+
+def to_page(array, dtype):
+    array = np.asarray(array, HOST_DTYPES[dtype])
+    name = TYPED_ARRAYS.get(array.dtype.name, f"{array.dtype.name.title()}Array")
+    data = base64.b64encode(array.tobytes()).decode()
+    return {"shape": array.shape, "dtype": dtype, "array": name, "bytes": data}
+
+
+def from_page(output):
+    data = base64.b64decode(output["bytes"])
+    return np.frombuffer(data, HOST_DTYPES[output["dtype"]]).reshape(output["shape"])
+
+
+@pytest.fixture(scope="package")
+def run_in_chromium(browser, tmp_path_factory):
+    blank = tmp_path_factory.mktemp("page") / "blank.html"
+    blank.write_text("<!doctype html>")
+    with browser.new_page() as page:
+        page.goto(blank.as_uri())
+        page.evaluate(LOAD_RUNTIME, RUNTIME.read_text())
+
+        def run(source, *arrays, **options):
+            program = compile_mlir(source, **options).to_json()
+            ports = zip(arrays, program["inputs"], strict=True)
+            inputs = [to_page(array, port["dtype"]) for array, port in ports]
+            return list(map(from_page, page.evaluate(RUN, {"program": program, "inputs": inputs})))
+
+        yield run
+
+
+@pytest.fixture(params=["wgpu", "chromium"])
+def execute(request):
+    return request.getfixturevalue("run" if request.param == "wgpu" else "run_in_chromium")
