@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from compiler_bridge.lowering.context import Lowering
 
 _REAL = Kind("integer or floating-point", lambda dtype: not is_complex(dtype))
-_INTEGER_PREDICATES = "eq ne slt sle sgt sge ult ule ugt uge"
-_FLOAT_PREDICATES = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true"
 _NEAREST_EVEN = "to_nearest_even"
 _SMALLEST_NORMAL = {"f16": 2.0**-14, "bf16": 2.0**-126, "f32": 2.0**-126, "f64": 2.0**-126}
 
@@ -38,18 +36,12 @@ def constant(b: Lowering, op: Op) -> Value:
     return b.dense(value) if isinstance(value, Dense) else b.constant(value, result_dtype(op))
 
 
-def _compare(name: str, kind: Kind, predicates: str) -> Rule:
+def comparison(name: str, kind: Kind, attribute: str = "predicate") -> Rule:
     def rule(b: Lowering, op: Op, x: Value, y: Value) -> Value:
         expect(kind, x, y)
-        predicate = op.attrs["predicate"]
-        if predicate not in predicates.split():
-            raise Refusal(f"the predicate must be one of {predicates}, not {predicate}")
-        return b.op(name, x, y, dtype="i1", predicate=predicate)
+        return b.op(name, x, y, dtype="i1", predicate=op.attrs[attribute])
 
     return rule
-
-
-compare_integers = _compare("arith.cmpi", INTEGER, _INTEGER_PREDICATES)
 
 
 def _select(b: Lowering, op: Op, condition: Value, x: Value, y: Value) -> Value:
@@ -215,8 +207,8 @@ RULES: dict[str, Rule] = {
     "arith.minf": renamed("arith.minimumf", FLOAT),
     "arith.flush_denormals": _flush_denormals,
     "arith.constant": constant,
-    "arith.cmpi": compare_integers,
-    "arith.cmpf": _compare("arith.cmpf", FLOAT, _FLOAT_PREDICATES),
+    "arith.cmpi": comparison("arith.cmpi", INTEGER),
+    "arith.cmpf": comparison("arith.cmpf", FLOAT),
     "arith.select": _select,
     "arith.extsi": _cast(INTEGER, INTEGER, "wider than"),
     "arith.extui": _cast(INTEGER, INTEGER, "wider than"),

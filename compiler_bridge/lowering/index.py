@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from compiler_bridge.lowering.arith import compare_integers, constant, index_cast, renamed
+from compiler_bridge.lowering.arith import comparison, constant, index_cast, renamed
 from compiler_bridge.lowering.operands import INTEGER, Rule
 
 _BINARY = {
@@ -20,7 +20,7 @@ RULES: dict[str, Rule] = {
     "index.constant": constant,
     "index.bool.constant": constant,
     "index.sizeof": lambda b, op: b.constant(64, "i64"),
-    "index.cmp": compare_integers,
+    "index.cmp": comparison("arith.cmpi", INTEGER, "pred"),
     "index.casts": index_cast,
     "index.castu": partial(index_cast, unsigned=True),
 }

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from compiler_bridge.lowering.context import Bundle
-
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.arith import constant, extended, resize
+from compiler_bridge.lowering.context import Bundle
 from compiler_bridge.lowering.operands import FLOAT, Rule, expect
 
 if TYPE_CHECKING:

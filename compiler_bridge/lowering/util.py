@@ -6,6 +6,7 @@ from compiler_bridge.lowering.operands import Rule, identity
 
 RULES: dict[str, Rule] = {
     "util.optimization_barrier": identity,
+    "util.do_not_optimize": identity,
     "util.unfoldable_constant": constant,
     "util.global.load": loading("initial_value"),
     "util.global.store": store,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
-from compiler_bridge.ir.index import Index
+from compiler_bridge.ir.index import Index, delinearize, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
@@ -17,6 +17,7 @@ from compiler_bridge.lowering.operands import (
     Rule,
     common_dtype,
     expect,
+    expect_count,
     integers,
     mixed,
     require,
@@ -57,8 +58,6 @@ def _offsets(
 
 
 def _position(b: Lowering, op: Op, operands: Sequence[Value]) -> list[Index]:
-    if op.name.endswith("element"):
-        return [b.as_index(operand) for operand in operands]
     return mixed(op.attrs["static_position"], iter(operands), b.as_index)
 
 
@@ -67,6 +66,11 @@ def _extract(b: Lowering, op: Op, x: Value, *operands: Value) -> Value:
     shape = x.type.shape[len(position) :]
     _offsets(b, x, position, [*[1] * len(position), *shape])
     return b.generate(shape, lambda i: b.load(x, [*position, *i]))
+
+
+def _to_elements(b: Lowering, op: Op, x: Value) -> list[Value]:
+    expect_count(b.static(product(x.type.shape)), op.outputs, "results")
+    return [b.load(x, delinearize(k, x.type.shape)) for k in range(len(op.outputs))]
 
 
 def _put(b: Lowering, part: Value, x: Value, position: Sequence[Index]) -> Value:
@@ -166,11 +170,9 @@ RULES: dict[str, Rule] = {
     "vector.transpose": lambda b, op, x: views.transpose(b, x, integers(op.attrs["permutation"])),
     "vector.step": lambda b, op: views.iota(b, op.result.type.shape, 0, "i64"),
     "vector.fma": lambda b, op, x, y, z: b.op("math.fma", x, y, z, dtype=expect(FLOAT, x, y, z)),
-    **dict.fromkeys(("vector.extract", "vector.extractelement"), _extract),
-    **dict.fromkeys(
-        ("vector.insert", "vector.insertelement"),
-        lambda b, op, part, x, *operands: _put(b, part, x, _position(b, op, operands)),
-    ),
+    "vector.extract": _extract,
+    "vector.insert": lambda b, op, part, x, *rest: _put(b, part, x, _position(b, op, rest)),
+    "vector.to_elements": _to_elements,
     "vector.extract_strided_slice": _extract_slice,
     "vector.insert_strided_slice": lambda b, op, part, x: _put(
         b, part, x, integers(op.attrs["offsets"])

@@ -27,6 +27,7 @@ _PRODUCTS = {
     "matvec": "mk,k,m",
     "vecmat": "k,kn,n",
     "matmul": "mk,kn,mn",
+    "matmul_unsigned": "mk,kn,mn",
     "matmul_transpose_a": "km,kn,mn",
     "matmul_transpose_b": "mk,nk,mn",
     "mmt4d": "mkil,nkjl,mnij",
@@ -131,13 +132,13 @@ def _product(formula: str, has_zero_points: bool = False) -> Rule:
 
 
 def _pooling(formula: str, kind: str) -> Rule:
-    how, _, sign = kind.replace("sum", "add").partition("_")
+    how = kind.replace("sum", "add").removesuffix("_unsigned")
 
     def rule(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
         expect_count(2, operands[:-1], "inputs")
         accesses, loops = _accesses(op, formula)
         image, window, output = (Operand(*pair) for pair in zip(operands, accesses, strict=True))
-        dtype, unsigned = output.value.type.dtype, bool(sign) or casts_unsigned(op, 0)
+        dtype, unsigned = output.value.type.dtype, casts_unsigned(op, 0)
         combine = combiner(b, how, dtype, unsigned)
 
         def body(_: Sequence[Index], ins: Sequence[Value], outs: Sequence[Value]) -> list[Value]:

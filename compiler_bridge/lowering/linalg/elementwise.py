@@ -46,7 +46,8 @@ def cast(b: Lowering, x: Value, dtype: str, unsigned: bool) -> Value:
 
 
 def casts_unsigned(op: Op, number: int) -> bool:
-    return op.attrs.get("cast") == "cast_unsigned" or is_unsigned(op.inputs[number].type.dtype)
+    is_asked = op.attrs.get("cast", op.name).endswith("_unsigned")
+    return is_asked or is_unsigned(op.inputs[number].type.dtype)
 
 
 def _on_floats(name: str) -> Callable[..., Value]:

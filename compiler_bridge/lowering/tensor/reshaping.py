@@ -16,6 +16,7 @@ from compiler_bridge.lowering.operands import (
     checked_shape,
     expect,
     expect_count,
+    identity,
     mixed,
     require,
     tensor_of,
@@ -38,18 +39,6 @@ def dimension(b: Lowering, op: Op, x: Value, axis: Value) -> Value:
     if isinstance(number, int):
         return b.index(shape[number] if 0 <= number < len(shape) else 0, "i64")
     return b.load(extents(b, shape), [number])
-
-
-def _cast(b: Lowering, op: Op, x: Value) -> Value:
-    declared = op.result.type
-    if declared.container == "unranked":
-        return x
-    pairs = list(zip(x.type.shape, declared.shape, strict=False))
-    clash = any(isinstance(have, int) and want not in (have, DYNAMIC) for have, want in pairs)
-    if clash or declared.rank != x.type.rank:
-        raise Refusal(f"the operand is a {x.type}, which cannot be cast to {declared}")
-    shape = tuple(have if want == DYNAMIC else b.same(want, have) for have, want in pairs)
-    return x if shape == x.type.shape else b.generate(shape, lambda i: b.load(x, i))
 
 
 def _groups(op: Op, rank: int) -> Sequence[Sequence[int]]:
@@ -101,7 +90,7 @@ def _reshape(b: Lowering, op: Op, x: Value, shape: Value) -> Value:
 RULES: dict[str, Rule] = {
     "tensor.dim": dimension,
     "tensor.rank": lambda b, op, x: b.constant(x.type.rank, "i64"),
-    "tensor.cast": _cast,
+    "tensor.cast": identity,  # Every result is held to its declared type.
     "tensor.bitcast": bitcast,
     "tensor.collapse_shape": _collapse,
     "tensor.expand_shape": _expand,
