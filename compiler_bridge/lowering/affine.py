@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from xdsl.ir.affine import (
     AffineBinaryOpExpr,
@@ -18,17 +18,14 @@ from xdsl.ir.affine import (
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, ceil_divide
 from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     DYNAMIC_ENTRY,
     INTEGER,
-    Rule,
     expect,
     expect_count,
     mixed_scalars,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 T = TypeVar("T")
 

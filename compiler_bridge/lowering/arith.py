@@ -5,26 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import eq, gt, lt
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_float
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     FLOAT,
     INTEGER,
     Kind,
-    Rule,
     common_dtype,
     expect,
     result_dtype,
     scalar_rules,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _REAL = Kind("integer or floating-point", lambda dtype: not is_complex(dtype))
 _NEAREST_EVEN = "to_nearest_even"

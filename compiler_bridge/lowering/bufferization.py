@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.lowering.operands import Rule, result_dtype, shape_from
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import result_dtype, shape_from
 
 
 def _allocate(b: Lowering, op: Op, *operands: Value) -> Value:
     sizes, copies, _ = op.attrs.get("operandSegmentSizes", (len(operands), 0, 0))
     if copies:
-        return operands[sizes]
+        return operands[int(sizes)]
     return b.splat(shape_from(b, op.result.type, operands[:sizes]), 0, result_dtype(op))
 
 

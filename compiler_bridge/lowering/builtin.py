@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import signless
-from compiler_bridge.lowering.operands import Rule, expect_count
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import expect_count
 
 
 def _cast(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.lowering.operands import BOOLEAN, Rule, expect
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import BOOLEAN, expect
 
 
 def _assert(b: Lowering, op: Op, condition: Value) -> list[Value]:
@@ -24,5 +22,7 @@ def _branch(b: Lowering, op: Op, *operands: Value) -> NoReturn:
 
 RULES: dict[str, Rule] = {
     "cf.assert": _assert,
-    **dict.fromkeys(("cf.br", "cf.cond_br", "cf.switch"), _branch),
+    "cf.br": _branch,
+    "cf.cond_br": _branch,
+    "cf.switch": _branch,
 }

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import part_dtype
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     COMPLEX,
     INTEGER,
     Kind,
-    Rule,
     expect,
     result_dtype,
     scalar_rules,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _PART = Kind("f32 or f64", lambda dtype: dtype in ("f32", "f64"))
 

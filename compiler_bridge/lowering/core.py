@@ -1,6 +1,7 @@
 """The core's own scalar ops, which a source may name too."""
 
-from compiler_bridge.lowering.operands import FLOAT, Rule, expect, scalar_rules
+from compiler_bridge.lowering.context import Rule
+from compiler_bridge.lowering.operands import FLOAT, expect, scalar_rules
 
 RULES: dict[str, Rule] = {
     **scalar_rules("core", "quantize_to_f16 lgamma digamma erf_inv bessel_i1e", FLOAT, 1),

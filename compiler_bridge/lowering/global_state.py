@@ -2,36 +2,25 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
-from xdsl.ir import Block
-
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.ops import Op, Value, ops_of, parent, walk
-from compiler_bridge.lowering.operands import Rule, result_dtype
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.ir.ops import Op, Value, parent, walk
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import result_dtype
 
 
-def _declaration(op: Op) -> tuple[Op, Block]:
-    """The global that `op` names, and the module's block that holds it."""
-    name, scope = op.attrs["global"], parent(op)
-    while scope is not None:
-        if scope.name == "builtin.module":
-            for member in ops_of(scope.body):
-                if member.attrs.get("sym_name") == name and member.name.endswith(".global"):
-                    return member, scope.body
-        scope = parent(scope)
-    raise Refusal(f"there is no global named @{name}")
+def _declaration(b: Lowering, op: Op) -> Op:
+    declaration = b.symbols.get(op.attrs["global"])
+    if declaration is None or not declaration.name.endswith(".global"):
+        raise Refusal(f"there is no global named @{op.attrs['global']}")
+    return declaration
 
 
-def _last_store(load: Op, module: Block) -> Op | None:
+def _last_store(b: Lowering, load: Op) -> Op | None:
     """The store that `load` sees, where the order of the source tells."""
     name, function = load.attrs["global"], parent(load)
     assert function is not None
-    ops = list(walk(module))
+    ops = [op for symbol in b.symbols.values() for block in symbol.blocks for op in walk(block)]
     stores = [op for op in ops if op.name.endswith("store") and op.attrs.get("global") == name]
     entry = function.attrs.get("sym_name")
     runs_once = entry is not None and all(op.attrs.get("callee") != entry for op in ops)
@@ -45,9 +34,10 @@ def _last_store(load: Op, module: Block) -> Op | None:
 
 def loading(initial_attribute: str) -> Rule:
     def rule(b: Lowering, op: Op) -> Value:
-        declaration, module = _declaration(op)
-        if "is_mutable" in declaration.attrs and (last := _last_store(op, module)):
-            return b.lowered(last.inputs[0])
+        declaration = _declaration(b, op)
+        if "is_mutable" in declaration.attrs and (last := _last_store(b, op)):
+            stored: Value = b.lowered(last.inputs[0])
+            return stored
         value = declaration.attrs.get(initial_attribute)
         if isinstance(value, Dense):
             return b.dense(value)
@@ -59,7 +49,7 @@ def loading(initial_attribute: str) -> Rule:
 
 
 def store(b: Lowering, op: Op, value: Value) -> list[Value]:
-    if "is_mutable" not in _declaration(op)[0].attrs:
+    if "is_mutable" not in _declaration(b, op).attrs:
         raise Refusal(f"@{op.attrs['global']} is not mutable")
     b.warn(
         f"@{op.attrs['global']} is not kept between calls, so each starts from its initial value; "

@@ -3,7 +3,8 @@
 from functools import partial
 
 from compiler_bridge.lowering.arith import comparison, constant, index_cast, renamed
-from compiler_bridge.lowering.operands import INTEGER, Rule
+from compiler_bridge.lowering.context import Rule
+from compiler_bridge.lowering.operands import INTEGER
 
 _BINARY = {
     **{name: f"{name}i" for name in ("add", "sub", "mul", "and", "or", "xor", "shl")},

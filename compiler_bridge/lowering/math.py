@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.arith import is_subnormal_or_zero
-from compiler_bridge.lowering.operands import FLOAT, INTEGER, Rule, expect, scalar_rules
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import FLOAT, INTEGER, expect, scalar_rules
 
 
 def _integer_power(b: Lowering, op: Op, base: Value, exponent: Value) -> Value:

@@ -1,7 +1,7 @@
 """The `ml_program` dialect's globals, in which PyTorch keeps its random seed."""
 
+from compiler_bridge.lowering.context import Rule
 from compiler_bridge.lowering.global_state import loading, store
-from compiler_bridge.lowering.operands import Rule
 
 RULES: dict[str, Rule] = {
     "ml_program.global_load": loading("value"),

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import NamedTuple
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import Index, bounds, is_size
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import DYNAMIC, Type, is_complex, is_float, is_integer, signless
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
-
-Rule: TypeAlias = Callable[..., Any]
+from compiler_bridge.lowering.context import Lowering, Rule
 
 DYNAMIC_ENTRY = -(2**63)
 """In a list such as `static_offsets`, an entry that the next operand gives."""
@@ -47,7 +43,7 @@ def common_dtype(*values: Value) -> str:
     return dtype
 
 
-def expect_count(count: int, found: Sequence[object], what: str) -> None:
+def expect_count(count: int, found: Sized, what: str) -> None:
     if len(found) != count:
         raise Refusal(f"expected {count} {what}, but found {len(found)}")
 
@@ -100,13 +96,7 @@ def shape_from(b: Lowering, type: Type, sizes: Sequence[Value]) -> list[Index]:
     """A type's shape, with one of `sizes` for each `?`."""
     expect_count(type.shape.count(DYNAMIC), sizes, f"dynamic sizes for {type}")
     given = iter(sizes)
-    return checked_shape(b, [b.size(next(given)) if n == DYNAMIC else n for n in type.shape])
-
-
-def checked_shape(b: Lowering, shape: list[Index]) -> list[Index]:
-    for extent in shape:
-        require(b, extent, "a size cannot be negative")
-    return shape
+    return [b.size(next(given)) if n == DYNAMIC else n for n in type.shape]
 
 
 def require(b: Lowering, margin: Index, message: str) -> None:

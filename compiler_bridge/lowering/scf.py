@@ -3,26 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, delinearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, terminator, users, yielded
 from compiler_bridge.lowering.arith import resize
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     DYNAMIC_ENTRY,
     INTEGER,
-    Rule,
     expect,
     expect_count,
     integers,
     mixed_scalars,
 )
 from compiler_bridge.lowering.tensor.slicing import insert_slice
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 # Each integer operand of these ops is a size.
 _SIZED_OPS = ("empty", "generate", "pad", "expand_shape")
@@ -36,7 +33,9 @@ class _Range(NamedTuple):
     steps: Index
 
 
-def _range(b: Lowering, start: Value, stop: Value, step: Value, unsigned: bool = False) -> _Range:
+def _range(
+    b: Lowering, start: Value, stop: Value, step: Value, *, unsigned: bool = False
+) -> _Range:
     expect(INTEGER, start, stop, step)
     low, high, stride = (resize(b, x, "i64", unsigned) for x in (start, stop, step))
     if (known := b.known(stride)) and known[0] <= 0:

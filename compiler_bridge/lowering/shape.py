@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.ir.index import Index, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.arith import renamed
-from compiler_bridge.lowering.context import Bundle
-from compiler_bridge.lowering.operands import INTEGER, Rule, expect_count, identity, integers
+from compiler_bridge.lowering.context import Bundle, Lowering, Rule
+from compiler_bridge.lowering.operands import INTEGER, expect_count, identity, integers
 from compiler_bridge.lowering.tensor.reshaping import dimension, extents
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _WITNESS = Bundle(())
 _ARITHMETIC = {"add": "addi", "mul": "muli", "div": "floordivsi", "max": "maxsi", "min": "minsi"}

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.arith import constant, extended, resize
-from compiler_bridge.lowering.context import Bundle
-from compiler_bridge.lowering.operands import FLOAT, Rule, expect
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Bundle, Lowering, Rule
+from compiler_bridge.lowering.operands import FLOAT, expect
 
 
 def _classify(name: str) -> Rule:

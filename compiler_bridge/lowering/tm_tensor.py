@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, yielded
@@ -11,11 +10,9 @@ from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.ordering import Comparator, by_value, sort
 from compiler_bridge.lowering.algorithms.scan import scan
 from compiler_bridge.lowering.algorithms.scatter import Write, scatter
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.linalg.softmax import softmax
-from compiler_bridge.lowering.operands import FLOAT, Rule, common_dtype, expect, expect_count
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.operands import FLOAT, common_dtype, expect, expect_count
 
 _ASSOCIATIVE = (
     "addf addi mulf muli andi ori xori maximumf minimumf maxnumf minnumf maxsi minsi maxui minui"
@@ -100,7 +97,8 @@ def _comparator(b: Lowering, op: Op) -> Comparator:
         return by_value(b, descending=(inner.attrs["predicate"][1] == "g") != swapped)
 
     def in_order(first: Sequence[Value], second: Sequence[Value]) -> Value:
-        return b.inline(op.body, [x for pair in zip(first, second, strict=True) for x in pair])[0]
+        pairs = zip(first, second, strict=True)
+        return b.scalar(b.inline(op.body, [x for pair in pairs for x in pair])[0])
 
     return lambda x, y: b.select(in_order(y, x), b.constant(0, "i1"), in_order(x, y))
 

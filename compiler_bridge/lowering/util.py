@@ -1,8 +1,9 @@
 """The ops of IREE's `util` dialect that its tests and models hold."""
 
 from compiler_bridge.lowering.arith import constant
+from compiler_bridge.lowering.context import Rule
 from compiler_bridge.lowering.global_state import loading, store
-from compiler_bridge.lowering.operands import Rule, identity
+from compiler_bridge.lowering.operands import identity
 
 RULES: dict[str, Rule] = {
     "util.optimization_barrier": identity,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, delinearize, product
@@ -11,10 +10,10 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.arith import bitcast
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.linalg.loops import Operand, loop_extents, run_loops
 from compiler_bridge.lowering.operands import (
     FLOAT,
-    Rule,
     common_dtype,
     expect,
     expect_count,
@@ -24,10 +23,6 @@ from compiler_bridge.lowering.operands import (
     tensor_of,
 )
 from compiler_bridge.lowering.tensor.creation import from_elements, splat
-from compiler_bridge.lowering.tensor.reshaping import reshaped
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _FLOAT_KINDS = {"add": "addf", "mul": "mulf"} | {
     kind: kind for kind in ("minnumf", "maxnumf", "minimumf", "maximumf")
@@ -166,7 +161,7 @@ RULES: dict[str, Rule] = {
     "vector.from_elements": from_elements,
     "vector.bitcast": bitcast,
     "vector.broadcast": lambda b, op, x: views.broadcast_to(b, x, op.result.type.shape),
-    "vector.shape_cast": lambda b, op, x: reshaped(b, x, op.result.type.shape),
+    "vector.shape_cast": lambda b, op, x: b.reshape(x, op.result.type.shape),
     "vector.transpose": lambda b, op, x: views.transpose(b, x, integers(op.attrs["permutation"])),
     "vector.step": lambda b, op: views.iota(b, op.result.type.shape, 0, "i64"),
     "vector.fma": lambda b, op, x, y, z: b.op("math.fma", x, y, z, dtype=expect(FLOAT, x, y, z)),

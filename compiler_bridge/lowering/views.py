@@ -6,14 +6,11 @@ Extents and offsets are indices, so each function serves static and `?` sizes al
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, bounds, maximum, product
 from compiler_bridge.ir.ops import Value
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering
 
 # Each element of a concatenation reads every part, and each part takes a binding.
 _MOST_PARTS = 6

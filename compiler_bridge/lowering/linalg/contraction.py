@@ -8,19 +8,16 @@ window's. In the first input a capital stands for both: `H * stride + h * dilati
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.arith import combiner
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.linalg.elementwise import cast, casts_unsigned
 from compiler_bridge.lowering.linalg.generic import accesses_of
 from compiler_bridge.lowering.linalg.loops import Access, Operand, Term, loop_extents, run_loops
-from compiler_bridge.lowering.operands import Rule, expect_count, integers
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.operands import expect_count, integers
 
 _PRODUCTS = {
     "dot": "k,k,",

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
@@ -11,20 +10,17 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_complex, is_integer, is_unsigned
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.arith import combiner, resize
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.linalg.generic import accesses_of
 from compiler_bridge.lowering.linalg.loops import Access, Operand, loop_extents, run_loops
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     FLOAT,
-    Rule,
     common_dtype,
     expect,
     expect_count,
     integers,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _MATH = "exp log ceil floor round sqrt rsqrt tanh erf"
 _NEWER_MATH = "sin cos tan acos acosh asin asinh atan atanh log10 log1p log2"

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from xdsl.ir import Block
 from xdsl.ir.affine import AffineDimExpr, AffineMap
@@ -15,11 +14,9 @@ from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk, yielded
 from compiler_bridge.ir.types import signless
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.affine import index_of
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.linalg.loops import Access, Operand, loop_extents, run_loops
-from compiler_bridge.lowering.operands import Rule, expect_count, integers
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.operands import expect_count, integers
 
 
 def accesses_of(maps: Sequence[AffineMap], loops: int) -> list[Access]:

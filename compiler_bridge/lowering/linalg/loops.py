@@ -9,17 +9,15 @@ Any other is *serial*, and takes a dispatch for each step.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir import index as ix
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.operands import require
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 Term: TypeAlias = int | Callable[[Sequence[Index]], Index]
 Access: TypeAlias = Sequence[Term]

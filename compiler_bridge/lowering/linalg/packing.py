@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     DYNAMIC_ENTRY,
-    Rule,
     common_dtype,
     expect_count,
     mixed,
     require,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 def _tiling(

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
-from compiler_bridge.lowering.operands import FLOAT, Rule, expect, expect_count
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import FLOAT, expect
 
 
 def softmax(b: Lowering, x: Value, axis: int) -> Value:
@@ -33,9 +30,7 @@ def softmax(b: Lowering, x: Value, axis: int) -> Value:
 
 def _softmax(b: Lowering, op: Op, x: Value, output: Value) -> Value:
     expect(FLOAT, x, output)
-    expect_count(x.type.rank, output.type.shape, "dimensions in the output")
-    for extents in zip(x.type.shape, output.type.shape, strict=True):
-        b.same(*extents)
+    b.same_shape(x.type, output.type)
     return softmax(b, x, op.attrs["dimension"])
 
 

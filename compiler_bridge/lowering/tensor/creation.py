@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, product
 from compiler_bridge.ir.ops import Op, Value, arguments
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
-    Rule,
-    checked_shape,
     common_dtype,
     expect_count,
     mixed,
@@ -19,9 +17,6 @@ from compiler_bridge.lowering.operands import (
     shape_from,
     tensor_of,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 def _empty(b: Lowering, op: Op, *sizes: Value) -> Value:
@@ -55,7 +50,7 @@ def _pad(b: Lowering, op: Op, x: Value, *amounts: Value) -> Value:
     given = iter(amounts)
     low, high = (mixed(op.attrs[name], given, b.size) for name in ("static_low", "static_high"))
     views.check_rank(x.type.rank, low_paddings=low, high_paddings=high)
-    shape = checked_shape(b, [p + n + q for p, n, q in zip(low, x.type.shape, high, strict=True)])
+    shape = [p + n + q for p, n, q in zip(low, x.type.shape, high, strict=True)]
 
     def element(i: Sequence[Index]) -> Value:
         padding = _yielded_at(b, op, i)

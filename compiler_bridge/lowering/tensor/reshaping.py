@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import DYNAMIC
 from compiler_bridge.lowering.arith import bitcast
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     INTEGER,
-    Rule,
-    checked_shape,
     expect,
     expect_count,
     identity,
@@ -21,9 +19,6 @@ from compiler_bridge.lowering.operands import (
     require,
     tensor_of,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 def extents(b: Lowering, shape: Sequence[Index], dtype: str = "i64") -> Value:
@@ -49,17 +44,9 @@ def _groups(op: Op, rank: int) -> Sequence[Sequence[int]]:
     return groups
 
 
-def reshaped(b: Lowering, x: Value, shape: Sequence[Index]) -> Value:
-    have, want = product(x.type.shape), product(shape)
-    if isinstance(have, int) and isinstance(want, int) and have != want:
-        raise Refusal(f"{x.type} has {have} elements, but the new shape {list(shape)} has {want}")
-    b.same(have, want)
-    return b.reshape(x, shape)
-
-
 def _collapse(b: Lowering, op: Op, x: Value) -> Value:
     groups = _groups(op, x.type.rank)
-    return reshaped(b, x, [product(x.type.shape[axis] for axis in group) for group in groups])
+    return b.reshape(x, [product(x.type.shape[axis] for axis in group) for group in groups])
 
 
 def _expand(b: Lowering, op: Op, x: Value, *sizes: Value) -> Value:
@@ -74,7 +61,7 @@ def _expand(b: Lowering, op: Op, x: Value, *sizes: Value) -> Value:
         if len(unknown) == 1:
             shape[unknown[0]] = extent // product(shape[k] for k in group if k not in unknown)
         b.same(extent, product(shape[axis] for axis in group))
-    return reshaped(b, x, checked_shape(b, shape))
+    return b.reshape(x, shape)
 
 
 def _reshape(b: Lowering, op: Op, x: Value, shape: Value) -> Value:
@@ -83,8 +70,8 @@ def _reshape(b: Lowering, op: Op, x: Value, shape: Value) -> Value:
     if declared.container == "tensor" and DYNAMIC not in declared.shape:
         for want, have in zip(declared.shape, b.try_sizes(shape) or (), strict=False):
             b.same(want, have)
-        return reshaped(b, x, declared.shape)
-    return reshaped(b, x, checked_shape(b, b.sizes(shape)))
+        return b.reshape(x, declared.shape)
+    return b.reshape(x, b.sizes(shape))
 
 
 RULES: dict[str, Rule] = {

@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import DYNAMIC, Type
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import (
     DYNAMIC_ENTRY,
     INTEGER,
-    Rule,
-    checked_shape,
     common_dtype,
     expect,
     expect_count,
     mixed,
     require,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 class _Slice(NamedTuple):
@@ -53,7 +49,7 @@ def _kept_axes(static_sizes: Sequence[int], part: Type) -> list[int]:
 def _slice_of(b: Lowering, op: Op, whole: Value, part: Type, operands: Sequence[Value]) -> _Slice:
     given = iter(operands)
     offsets = mixed(op.attrs["static_offsets"], given, b.as_index)
-    sizes = checked_shape(b, mixed(op.attrs["static_sizes"], given, b.size))
+    sizes = mixed(op.attrs["static_sizes"], given, b.size)
     strides = mixed(op.attrs["static_strides"], given, b.as_index)
     views.check_rank(whole.type.rank, offsets=offsets, sizes=sizes, strides=strides)
     for axis, extent in enumerate(whole.type.shape):
@@ -78,9 +74,9 @@ def insert_slice(b: Lowering, op: Op, update: Value, x: Value, *operands: Value)
 
 def _place(b: Lowering, x: Value, indices: Sequence[Value]) -> list[Index]:
     expect_count(x.type.rank, indices, f"indices into {x.type}")
-    for index in indices:
-        expect(INTEGER, index)
-    place = [b.as_index(index) for index in indices]
+    for operand in indices:
+        expect(INTEGER, operand)
+    place = [b.as_index(operand) for operand in indices]
     for index, extent in zip(place, x.type.shape, strict=True):
         if isinstance(index, int) and isinstance(extent, int) and not 0 <= index < extent:
             require(b, -1, f"the index {index} is outside {x.type}")

@@ -69,4 +69,4 @@ def test_a_size_from_tensor_data_is_refused(refusal):
 
 def test_a_negative_size_is_refused(refusal):
     body = "%n = arith.constant -1 : index\n%r = tensor.empty(%n) : tensor<?xf32>"
-    assert "cannot be negative" in complaint(refusal, "", body)
+    assert "negative size" in complaint(refusal, "", body)

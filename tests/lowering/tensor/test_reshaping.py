@@ -73,7 +73,7 @@ def test_reshapes_that_cancel_leave_no_arithmetic(filecheck):
         (
             "%s = arith.constant dense<7> : tensor<1xi32>\n"
             "%r = tensor.reshape %a(%s) : (tensor<2x3xf32>, tensor<1xi32>) -> tensor<?xf32>",
-            "has 6 elements",
+            "do not fill",
         ),
     ],
 )
