@@ -59,19 +59,23 @@ def _holds(predicate: str, a: Index, b: Index) -> Index:
     return minimum(maximum(margin(predicate, a, b) + 1, 0), 1)
 
 
-def _quotient(a: Index, b: Index) -> Index:
-    """Rounded toward zero."""
-    if never_negative(a) and never_negative(b):
-        return a // b
-    sign = (2 * _holds("sge", a, 0) - 1) * (2 * _holds("sge", b, 0) - 1)
-    return sign * (maximum(a, -a) // maximum(b, -b))
+def _sign_and_magnitude(a: Index) -> tuple[Index, Index]:
+    if never_negative(a):
+        return 1, a
+    return (-1, -a) if never_negative(-a) else (2 * _holds("sge", a, 0) - 1, maximum(a, -a))
+
+
+def _toward_zero(a: Index, b: Index) -> tuple[Index, Index]:
+    """The quotient and the remainder."""
+    (sign, dividend), (other_sign, divisor) = _sign_and_magnitude(a), _sign_and_magnitude(b)
+    return sign * other_sign * (dividend // divisor), sign * (dividend % divisor)
 
 
 # A size is never so large that it wraps, and never a divisor of 0 where the result is used.
 _ON_SIZES: dict[str, Callable[..., Index | None]] = {
     **INDEX_ARITHMETIC,
-    "arith.divsi": _quotient,
-    "arith.remsi": lambda a, b: a - b * _quotient(a, b),
+    "arith.divsi": lambda a, b: _toward_zero(a, b)[0],
+    "arith.remsi": lambda a, b: _toward_zero(a, b)[1],
     "arith.divui": lambda a, b: a // b,
     "arith.remui": lambda a, b: a % b,
     "arith.floordivsi": lambda a, b: a // b,
