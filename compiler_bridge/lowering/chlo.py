@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from compiler_bridge.diagnostics import Refusal
@@ -92,6 +93,8 @@ def _ragged_dot(b: Lowering, op: Op, lhs: Value, rhs: Value, sizes: Value) -> Va
     leading = [left.index(name) for name in [*batch, *kin[: kin.index(label)]]]
     if not is_integer(sizes.type.dtype) or sizes.type.rank not in (1, len(leading) + 1):
         raise Refusal(f"{sizes.type} cannot be the group sizes of {lhs.type}")
+    for axis, extent in zip(leading, sizes.type.shape[:-1], strict=False):
+        b.same(lhs.type.shape[axis], extent)
     sizes = b.convert(sizes, "i32", is_unsigned(operand_dtype(op, 2)))
     ends = scan(b, [sizes], sizes.type.rank - 1, lambda x, y: [b.add(x[0], y[0])])[0]
 
@@ -113,9 +116,12 @@ def _scan(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
     (body,), axis = blocks_of(op, 1), integer(op.attrs, "dimension")
     count = integers(op.attrs, "operandSegmentSizes")[0]
     inputs, carries = operands[:count], operands[count:]
-    length: Index = integer(op.attrs, "scan_dim_size") if not inputs else inputs[0].type.shape[axis]
     for x in inputs:
-        length = b.same(length, x.type.shape[axis])
+        views.check_axes([axis], x.type.rank)
+    lengths = [x.type.shape[axis] for x in inputs]
+    if "scan_dim_size" in op.attrs or not inputs:
+        lengths.append(integer(op.attrs, "scan_dim_size"))
+    length = reduce(b.same, lengths)
     stacks = []
     for result in yielded(body)[: len(op.outputs) - len(carries)]:
         shape = result.type.shape

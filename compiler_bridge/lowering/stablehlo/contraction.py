@@ -45,11 +45,7 @@ def sum_of_products(
             first = b.all([first, factor]) if wide == "i1" else b.mul(first, factor)
         return first
 
-    if not extents:
-        total = term(())
-    else:
-        total = b.reduce("arith.ori", extents, term) if wide == "i1" else b.sum(extents, term)
-    return b.convert(total, signless(result))
+    return b.convert(b.sum(extents, term) if extents else term(()), signless(result))
 
 
 def contract(

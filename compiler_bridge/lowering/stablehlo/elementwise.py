@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, TypeAlias
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
@@ -17,7 +18,8 @@ Function: TypeAlias = Callable[..., Value]
 """Takes the builder and scalars, and gives a scalar."""
 
 
-class Cases(NamedTuple):
+@dataclass(frozen=True)
+class Cases:
     """What an op does to each kind of element: a scalar op's name, a function, or nothing."""
 
     arity: int

@@ -68,7 +68,9 @@ class _Addressing:
         what = f"index_vector_dim and {names[3]}"
         views.check_axes([self.vector_axis, *starts_batching], len(extents), what)
         views.check_rank(len(batching), **{names[3]: starts_batching})
-        views.check_rank(b.static(extents[self.vector_axis]), **{names[4]: self.indexed})
+        if isinstance(entries := extents[self.vector_axis], int):
+            views.check_rank(entries, **{names[4]: self.indexed})
+        b.same(entries, len(self.indexed))
         sliced = [axis for axis in range(self.rank) if axis not in dropped + batching]
         views.check_rank(len(sliced), **{names[0]: window})
         self.domain_rank = len(window) + len(extents) - 1

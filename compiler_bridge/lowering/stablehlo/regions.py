@@ -9,6 +9,7 @@ from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
+from compiler_bridge.ir.types import ELEMENTS, bit_width
 from compiler_bridge.lowering.stablehlo.attributes import operand_dtype
 from compiler_bridge.lowering.stablehlo.conversion import convert
 
@@ -27,7 +28,7 @@ def blocks_of(op: Op, count: int) -> list[Block]:
 def check_scalars(block: Block, takes: int, gives: int) -> None:
     """Refuse a block that does not map so many rank-0 tensors to so many."""
     inputs, outputs = arguments(block), yielded(block)
-    scalars = all(value.type.rank == 0 for value in (*inputs, *outputs))
+    scalars = all(x.type.container == "tensor" and not x.type.rank for x in (*inputs, *outputs))
     if not scalars or (len(inputs), len(outputs)) != (takes, gives):
         raise Refusal(f"its region must take {takes} tensors of rank 0, and return {gives}")
 
@@ -35,13 +36,21 @@ def check_scalars(block: Block, takes: int, gives: int) -> None:
 def combiner(b: Lowering, block: Block, count: int) -> Combiner:
     """A block that joins two groups of `count` scalars into one."""
     check_scalars(block, 2 * count, count)
+    types = [x.type for x in yielded(block)]
+    if [x.type for x in arguments(block)] != types * 2:
+        raise Refusal(f"its region returns {types}, so it must take those types twice")
     return lambda left, right: b.inline(block, [*left, *right])
 
 
 def promoted(b: Lowering, op: Op, block: Block, first: int, values: Sequence[Value]) -> list[Value]:
     """The operands from position `first` on, in the types of a combiner, which may be wider."""
-    pairs = enumerate(zip(values, arguments(block), strict=False), first)
-    return [convert(b, x, operand_dtype(op, n), wide.type.dtype) for n, (x, wide) in pairs]
+    converted = []
+    for position, (x, argument) in enumerate(zip(values, arguments(block), strict=False), first):
+        given, wanted = operand_dtype(op, position), argument.type.dtype
+        if ELEMENTS[given].kind != ELEMENTS[wanted].kind or bit_width(given) > bit_width(wanted):
+            raise Refusal(f"its region takes {wanted}, which cannot hold the operand's {given}")
+        converted.append(convert(b, x, given, wanted))
+    return converted
 
 
 def sole_op(block: Block) -> Op | None:

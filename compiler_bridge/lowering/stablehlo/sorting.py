@@ -34,7 +34,8 @@ def comparator(b: Lowering, block: Block, count: int) -> Comparator:
             return ordering.by_value(b, descending=direction.startswith("G") == in_order)
 
     def before(first: Sequence[Value], second: Sequence[Value]) -> Value:
-        return b.inline(block, [x for pair in zip(first, second, strict=True) for x in pair])[0]
+        paired = [x for pair in zip(first, second, strict=True) for x in pair]
+        return b.scalar(b.inline(block, paired)[0])
 
     return before
 

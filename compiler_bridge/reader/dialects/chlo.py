@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from compiler_bridge.reader.dialects.stablehlo.dimensions import DOT_FIELDS, struct
 from compiler_bridge.reader.dialects.stablehlo.simple import constant
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import conversion, family, functional, set_segments
@@ -51,3 +52,4 @@ SYNTAX: dict[str, Syntax] = {
     "chlo.scan": _scan,
     "chlo.top_k": _top_k,
 }
+ATTRIBUTES = {"chlo.ragged_dot": struct(f"{DOT_FIELDS} lhs_ragged_dimensions rhs_group_dimensions")}

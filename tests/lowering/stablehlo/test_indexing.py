@@ -3,7 +3,7 @@ import pytest
 
 TABLE = np.arange(20, dtype=np.float32).reshape(5, 4)
 ROWS = """update_window_dims = [1], inserted_window_dims = [0],
-          scatter_dims_to_operand_dims = [0], index_vector_dim = 1"""
+          scatter_dims_to_operand_dims = [0], index_vector_dim = 1,"""
 
 
 def gather(numbers, sizes):
@@ -97,3 +97,4 @@ def test_invalid_dimension_numbers_are_refused(refuses):
     refuses(body, "5x4xf32 3xf32", "3x9xf32", "indices must be integers")
     refuses(body, "5x4xf32 3x2xi32", "3x9xf32", "expected 2 start index map")
     refuses(scatter(ROWS), "5x4xf32 3xi32 3x6xf32", "5x4xf32", "window of size 6")
+    refuses(gather("offset_dim = [1]", "1"), "5xf32 3xi32", "3xf32", "one of offset_dims")

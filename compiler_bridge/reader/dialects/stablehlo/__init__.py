@@ -64,4 +64,15 @@ SYNTAX: dict[str, Syntax] = {
     **{f"stablehlo.{name}": simple.with_keywords(words) for name, words in _KEYWORDS.items()},
     **{f"stablehlo.{name}": syntax for name, syntax in _OTHERS.items()},
 }
-ATTRIBUTES = {"stablehlo.conv": dimensions.convolution_attribute}
+ATTRIBUTES = {
+    "stablehlo.conv": dimensions.convolution_attribute,
+    "stablehlo.dot": dimensions.struct(dimensions.DOT_FIELDS),
+    "stablehlo.gather": dimensions.struct(
+        "offset_dims collapsed_slice_dims operand_batching_dims start_indices_batching_dims "
+        "start_index_map index_vector_dim"
+    ),
+    "stablehlo.scatter": dimensions.struct(
+        "update_window_dims inserted_window_dims input_batching_dims "
+        "scatter_indices_batching_dims scatter_dims_to_operand_dims index_vector_dim"
+    ),
+}

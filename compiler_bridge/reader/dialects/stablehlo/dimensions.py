@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from compiler_bridge.reader.parser import Draft, Parser
@@ -13,6 +14,15 @@ _LAYOUT_LETTERS = {
     "kernel": {"i": "input_feature", "o": "output_feature"},
     "output": {"b": "batch", "f": "feature"},
 }
+_RAW_LAYOUT = [
+    f"{tensor}_{field}"
+    for tensor, letters in _LAYOUT_LETTERS.items()
+    for field in (*(f"{name}_dimension" for name in letters.values()), "spatial_dimensions")
+]
+DOT_FIELDS = """
+    lhs_batching_dimensions rhs_batching_dimensions lhs_contracting_dimensions
+    rhs_contracting_dimensions
+"""
 _WINDOW_NAMES = {
     "stride": "window_strides",
     "pad": "padding",
@@ -75,16 +85,34 @@ def _layouts(p: Parser) -> dict[str, Any]:
     return numbers | _layout(p, "output")
 
 
+def _fields(p: Parser, names: Sequence[str]) -> dict[str, Any]:
+    """`name = [0], name = 1`, and perhaps a last comma."""
+    fields = {}
+    while p.token != ">":
+        name = p.keyword(*names)
+        p.expect("=")
+        fields[name] = p.plain()
+        if not p.accept(","):
+            break
+    return fields
+
+
+def struct(names: str) -> Callable[[Parser], dict[str, Any]]:
+    """`<name = value, ...>`. A misspelt name would read as an empty list, so it is an error."""
+
+    def attribute(p: Parser) -> dict[str, Any]:
+        p.expect("<")
+        fields = _fields(p, names.split())
+        p.expect(">")
+        return fields
+
+    return attribute
+
+
 def convolution_attribute(p: Parser) -> dict[str, Any]:
     """`<[b, 0, f]x[0, i, o]->[b, 0, f]>`, or `<raw input_batch_dimension = 0, ...>`"""
-
-    def field() -> tuple[str, Any]:
-        name = p.keyword()
-        p.expect("=")
-        return name, p.plain()
-
     p.expect("<")
-    numbers = dict(p.separated(field)) if p.accept("raw") else _layouts(p)
+    numbers = _fields(p, _RAW_LAYOUT) if p.accept("raw") else _layouts(p)
     p.expect(">")
     return numbers
 
