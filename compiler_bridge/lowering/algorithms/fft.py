@@ -10,7 +10,6 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
@@ -18,10 +17,8 @@ from compiler_bridge.ir.index import Index, maximum
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.types import is_complex, part_dtype
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 # A pass does as many multiplications for each element as its radix.
 _USUAL_RADIX = 16

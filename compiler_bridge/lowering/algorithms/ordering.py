@@ -7,17 +7,15 @@ Only the order moves between passes, so a kernel binds the keys and none of the 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, bounds, maximum, minimum
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 Comparator: TypeAlias = Callable[[Sequence[Value], Sequence[Value]], Value]
 """Given one scalar of each operand for two elements, whether the first goes before the second."""

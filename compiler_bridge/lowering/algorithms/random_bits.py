@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, ceil_divide, linearize, product
 from compiler_bridge.ir.ops import Value
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _THREEFRY_ROTATIONS = ((13, 15, 26, 6), (17, 29, 16, 24))
 _THREEFRY_PARITY = 0x1BD11BDA

@@ -3,15 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from compiler_bridge.ir.index import Index, bounds, minimum
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 Combiner: TypeAlias = Callable[[Sequence[Value], Sequence[Value]], Sequence[Value]]
 """Joins what has been gathered so far with what comes next: one scalar of each operand in both."""

@@ -8,15 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from compiler_bridge.ir.index import Index, bounds, delinearize, linearize, product
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering.algorithms.ordering import argsort, by_value, take
 from compiler_bridge.lowering.algorithms.scan import Combiner, scan
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering
 
 Write: TypeAlias = tuple[Value, Sequence[Index], Sequence[Value]]
 """Whether an update happens, the indices that it lands on, and a scalar for each destination."""

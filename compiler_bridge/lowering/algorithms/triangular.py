@@ -6,16 +6,13 @@ Both eliminate one column a step, with one kernel that updates every later eleme
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.types import is_complex, is_integer, part_dtype
 from compiler_bridge.lowering import views
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering
 
 
 def cholesky(b: Lowering, a: Value, *, lower: bool) -> Value:

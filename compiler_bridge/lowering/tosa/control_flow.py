@@ -1,18 +1,15 @@
-"""TOSA's branches and loops."""
+"""TOSA's branches and loops, and the ops that reach outside the graph."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.tosa.parameters import Rules, single
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 def _regions(op: Op) -> list[Block]:
@@ -40,4 +37,24 @@ def _while_loop(b: Lowering, op: Op, *inputs: Value) -> Sequence[Value]:
     )
 
 
-RULES: Rules = {"cond_if": _cond_if, "while_loop": _while_loop}
+def _variable(b: Lowering, op: Op, *operands: Value) -> Value:
+    raise Refusal(
+        "a program keeps no state between calls; "
+        "pass the variable as an argument and return its new value"
+    )
+
+
+def _custom(b: Lowering, op: Op, *operands: Value) -> Value:
+    raise Refusal(
+        f"{op.attrs.get('operator_name', 'this operator')} is defined outside TOSA; "
+        "export the model to linalg or StableHLO instead"
+    )
+
+
+RULES: Rules = {
+    "cond_if": _cond_if,
+    "custom": _custom,
+    "variable_read": _variable,
+    "variable_write": _variable,
+    "while_loop": _while_loop,
+}

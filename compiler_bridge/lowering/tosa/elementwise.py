@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float, is_integer, is_unsigned
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     FLOAT,
@@ -31,9 +31,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     zero_point,
 )
 from compiler_bridge.lowering.tosa.quantized import scale_and_round
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _FLOAT_FUNCTIONS = ("ceil", "cos", "erf", "exp", "floor", "log", "rsqrt", "sin", "tanh")
 _UNARY = (*_FLOAT_FUNCTIONS, "clz")

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, bounds, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.scatter import Write, scatter
-from compiler_bridge.lowering.operands import checked_shape, common_dtype, require
+from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.operands import common_dtype, require
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     attribute,
@@ -19,9 +19,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     single,
     zero_point,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 # In a reshape or a slice, an extent that follows from the others.
 _INFERRED = -1
@@ -53,7 +50,9 @@ def _reshape(b: Lowering, op: Op, x: Value, shape: Value | None = None) -> Value
         if extents.count(_INFERRED) > 1 or others == 0:
             raise Refusal(f"cannot work out the missing extent of {extents}")
         extents[axis] = product(x.type.shape) // others
-    return b.reshape(x, checked_shape(b, extents))
+    for extent in extents:
+        require(b, extent, "an extent cannot be negative")
+    return b.reshape(x, extents)
 
 
 def _reverse(b: Lowering, op: Op, x: Value) -> Value:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_integer, is_unsigned
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
@@ -18,9 +17,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     saturated,
     zero_point,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _TABLE_SIZES = {"i8": 256, "i16": 513}
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from compiler_bridge.ir.index import Index, maximum, minimum, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.ordering import by_value, first_in_order
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.elementwise import scalar_op
 from compiler_bridge.lowering.tosa.parameters import (
@@ -30,9 +30,6 @@ from compiler_bridge.lowering.tosa.parameters import (
 )
 from compiler_bridge.lowering.tosa.quantized import scale_and_round
 from compiler_bridge.lowering.tosa.windows import Window
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 # The elementwise op that each reduction repeats.
 _COMBINERS = {

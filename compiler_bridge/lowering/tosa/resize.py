@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.operands import result_dtype
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
@@ -19,9 +20,6 @@ from compiler_bridge.lowering.tosa.parameters import (
     require_rank,
     steps,
 )
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 class _Axis(NamedTuple):

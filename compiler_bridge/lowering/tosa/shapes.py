@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir import index
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.operands import tensor_of
 from compiler_bridge.lowering.tosa.parameters import Rules, attribute, single
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _ARITHMETIC: dict[str, Callable[[Index, Index], Index]] = {
     "add_shape": lambda x, y: x + y,

@@ -2,16 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import part_dtype
 from compiler_bridge.lowering.algorithms.fft import fft, rfft
+from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.tosa.parameters import Rules, require_rank
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 
 def _parts(b: Lowering, x: Value) -> list[Value]:

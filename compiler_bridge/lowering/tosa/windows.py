@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import Index, bounds
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering import views
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.context import Lowering
 
 
 @dataclass(frozen=True)

@@ -57,3 +57,17 @@ def test_a_loop_on_data_stays_a_loop(filecheck):
 @pytest.mark.parametrize(("x", "wanted"), [([1, 2, 3], [32, 64, 96]), ([99, 1, 0], [99, 1, 0])])
 def test_while_loop(run, x, wanted):
     assert run(DOUBLING, np.int32(x))[0].tolist() == wanted
+
+
+def test_state_and_custom_operators_are_refused_with_advice(refusal):
+    source = """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
+      tosa.variable_write @state, %x : tensor<2xf32>
+      %0 = tosa.variable_read @state : tensor<2xf32>
+      %1 = tosa.custom %0 {operator_name = "Warp"} : (tensor<2xf32>) -> tensor<2xf32>
+      return %1 : tensor<2xf32>
+    }
+    tosa.variable @state = dense<0.0> : tensor<2xf32>"""
+    write, read, custom = (error for error in refusal(source) if error.line < 7)
+    assert (write.line, read.line, custom.line) == (2, 3, 4)
+    assert "pass the variable as an argument" in read.message
+    assert "Warp is defined outside TOSA" in custom.message
