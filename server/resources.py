@@ -9,7 +9,7 @@ ROOT = PACKAGE if (PACKAGE / "static").is_dir() else PACKAGE.parent
 STATIC = ROOT / "static"
 SAMPLES = ROOT / "samples"
 
-PUBLISHED = ("*.js", "*.ts", "*.svg", "dist/*", "pyodide/dist/*")
+PUBLISHED = ("*.js", "*.ts", "*.svg", "dist/*", "export/*", "pyodide/dist/*")
 
 
 def published_files() -> dict[str, Path]:

@@ -53,15 +53,24 @@ def flag(name: str) -> str:
 
 
 def add_flags(parser: argparse.ArgumentParser) -> None:
-    for setting in fields(Settings):
-        variable = f"MLIR_WEBGPU_{setting.name.upper()}"
+    _add_flags(parser, Settings())
+
+
+def add_limit_flags(parser: argparse._ActionsContainer) -> None:
+    """The compiler's limits alone, at the roomier defaults of the command line."""
+    _add_flags(parser, Limits())
+
+
+def _add_flags(parser: argparse._ActionsContainer, defaults: Settings | Limits) -> None:
+    for setting in (each for each in fields(Settings) if hasattr(defaults, each.name)):
+        variable, default = f"MLIR_WEBGPU_{setting.name.upper()}", getattr(defaults, setting.name)
         parser.add_argument(
             flag(setting.name),
             type=setting.metadata["type"],
             # argparse parses a default that is text, so a bad variable fails as a bad flag does.
-            default=os.environ.get(variable) or setting.default,
+            default=os.environ.get(variable) or default,
             metavar="ADDRESS" if setting.name == "host" else "N",
-            help=f"{setting.metadata['help']} (default: ${variable}, or {setting.default})",
+            help=f"{setting.metadata['help']} (default: ${variable}, or {default})",
         )
 
 

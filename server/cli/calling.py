@@ -1,0 +1,50 @@
+"""What `run` and `bench` share: from a file and `--input` flags to a loaded module."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from compiler_bridge.pipeline import signatures
+from compiler_bridge.runtime import Module, RunError, load
+from compiler_bridge.runtime.elements import Array, type_name
+from compiler_bridge.runtime.values import parse_arguments
+from server.cli.flags import compile_options
+from server.cli.source import Source
+
+
+@contextmanager
+def prepared_call(
+    source: Source, flags: Namespace, missing: str | None = None
+) -> Iterator[tuple[Module, list[Array]]]:
+    """A module compiled for its arguments' sizes. `missing` stands in for those not given."""
+    options = compile_options(flags)
+    signature = _signature(source, options)
+    inputs, texts = signature["inputs"], list(flags.input)
+    if missing:
+        texts += [missing] * (len(inputs) - len(texts))
+    try:
+        arrays = parse_arguments(texts, signature["name"], inputs)
+        if any(None in declared["shape"] for declared in inputs):
+            pairs = zip(arrays, inputs, strict=True)
+            options["input_types"] = [type_name(x.shape, each["dtype"]) for x, each in pairs]
+        with load(source.compile(**options)) as module:
+            yield module, arrays
+    except RunError as error:
+        raise source.failure(error.message, error.line) from error
+
+
+def _signature(source: Source, options: dict[str, Any]) -> dict[str, Any]:
+    with source.reporting():
+        functions = signatures(source.text, options["limits"])
+    name = (options["function"] or "main").removeprefix("@")
+    chosen = [each for each in functions if each["name"] == name]
+    if not chosen and not options["function"]:
+        chosen = [each for each in functions if each["public"]]
+    if len(chosen) == 1:
+        return chosen[0]
+    # The compiler knows best what is wrong with the choice, or how to make it.
+    program = source.compile(**options)
+    return {"name": program.function, "inputs": program.inputs}

@@ -1,0 +1,9 @@
+from __future__ import annotations
+
+from argparse import Namespace
+
+from server.site import write_site
+
+
+def command(flags: Namespace) -> None:
+    write_site(flags.out)
