@@ -2,7 +2,7 @@
 // worker with `new URL("./NAME-worker.js", import.meta.url)`.
 
 import { readdirSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 
@@ -18,9 +18,17 @@ const common = {
   format: "esm",
   target: "es2022",
   entryNames: "[name]",
+  metafile: true,
   logLevel: "warning",
 };
 
-rmSync(outdir, { recursive: true, force: true });
-await build({ ...common, entryPoints: [join(source, "main.tsx")], splitting: true });
-await build({ ...common, entryPoints: workers });
+const builds = await Promise.all([
+  build({ ...common, entryPoints: [join(source, "main.tsx")], splitting: true }),
+  build({ ...common, entryPoints: [join(source, "styles/main.css"), ...workers] }),
+]);
+
+// Old chunks go last, so that a server that is running never lacks a page.
+const written = builds.flatMap(({ metafile }) => Object.keys(metafile.outputs));
+for (const name of readdirSync(outdir)) {
+  if (!written.some((path) => basename(path) === name)) rmSync(join(outdir, name));
+}

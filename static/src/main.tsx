@@ -1,1 +1,60 @@
-export {};
+// Starts the page. state/ holds what it knows, views/ shows that, and storage/ keeps it.
+
+import { render } from "preact";
+import { keepOffline, loadBrowserCompiler } from "./compiler/index.ts";
+import { openFiles } from "./files/opening.ts";
+import { compileContinuously, compiled, place } from "./state/compilation.ts";
+import { connect } from "./state/device.ts";
+import { followTheWork } from "./state/execution.ts";
+import { loadSamples, openAddress, openLink } from "./state/navigation.ts";
+import { tab } from "./state/pointing.ts";
+import { loadDrafts, opening } from "./state/workspace.ts";
+import { App } from "./views/app.tsx";
+import { runAndShow } from "./views/call-pane.tsx";
+import { fetchLazyViews } from "./views/lazy.tsx";
+
+function acceptDrops(): void {
+  const holdsFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
+  addEventListener("dragover", (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.add("dropping");
+  });
+  addEventListener("dragleave", () => document.body.classList.remove("dropping"));
+  addEventListener("drop", (event) => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    document.body.classList.remove("dropping");
+    openFiles([...(event.dataTransfer?.files ?? [])]);
+  });
+}
+
+async function start(): Promise<void> {
+  // Without a device, `connect` has put up its own notice.
+  connect().catch(() => {});
+  loadDrafts();
+  await loadSamples();
+  await openAddress();
+  compileContinuously();
+  followTheWork();
+  opening.subscribe(({ from, work }) => {
+    if (work.pattern && from !== "draft") tab.value = "Your pass";
+  });
+  render(<App />, document.getElementById("app") as HTMLElement);
+
+  acceptDrops();
+  addEventListener("hashchange", openLink);
+  addEventListener("storage", loadDrafts);
+  addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    runAndShow();
+  });
+
+  await compiled();
+  fetchLazyViews();
+  if (place.value === "browser") loadBrowserCompiler();
+  keepOffline();
+}
+
+start();

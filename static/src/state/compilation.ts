@@ -1,0 +1,193 @@
+// Keeps a compile of the work up to date: soon after typing, at once after any other change.
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Program } from "../../runtime.js";
+import {
+  browserCompiler,
+  browserCompilerAtHand,
+  type CompileReply,
+  type CompileRequest,
+  CompilerUnavailable,
+  isStaticSite,
+  loadBrowserCompiler,
+  type Pattern,
+  type Signature,
+  serverCompiler,
+} from "../compiler/index.ts";
+import { argumentTypes, fitArguments } from "./arguments.ts";
+import { dismiss, messageOf, notify } from "./notices.ts";
+import { adjust, opening, source, work } from "./workspace.ts";
+
+const TYPING_PAUSE_MS = 250;
+
+export type Place = "server" | "browser";
+
+const askedPlace = new URLSearchParams(location.search).get("compiler");
+export const place = signal<Place>(isStaticSite || askedPlace === "browser" ? "browser" : "server");
+
+export function compileIn(chosen: Place): void {
+  const address = new URL(location.href);
+  address.searchParams.set("compiler", chosen);
+  if (!isStaticSite) history.replaceState(history.state, "", address);
+  place.value = chosen;
+  if (chosen === "browser") loadBrowserCompiler();
+  else approved.value = null;
+}
+
+/** The pattern whose Apply button was pressed. No other is ever run; an edit makes a new one. */
+export const approved = signal<Pattern | null>(null);
+export const appliedPattern = computed(() =>
+  place.value === "browser" && approved.value === work.value.pattern ? approved.value : null,
+);
+
+/** What the module offers, as of the last compile that could read it. */
+export const functions = signal<Signature[]>([]);
+const functionName = computed(() => work.value.function);
+const options = computed(() => work.value.options);
+
+function defaultFunction(): Signature | undefined {
+  const open = functions.value.filter((candidate) => candidate.public);
+  return open.find(({ name }) => name === "main") ?? open[0] ?? functions.value[0];
+}
+
+export const signature = computed(
+  () => functions.value.find(({ name }) => name === functionName.value) ?? defaultFunction(),
+);
+
+/** The source whose `?` sizes the compiler has asked to be told. */
+const needsSizes = signal<string | null>(null);
+const boundTypes = computed(() =>
+  needsSizes.value === source.value ? argumentTypes(signature.value)?.join("\n") : undefined,
+);
+
+export const goal = computed(() => {
+  const { optLevel, assumeFinite, f16, subgroups } = options.value;
+  const request: CompileRequest = {
+    source: source.value,
+    function: functionName.value || null,
+    input_types: boundTypes.value?.split("\n") ?? null,
+    target: { features: [...(f16 ? ["shader-f16"] : []), ...(subgroups ? ["subgroups"] : [])] },
+    opt_level: optLevel,
+    assume_finite: assumeFinite,
+    pattern: appliedPattern.value ?? undefined,
+  };
+  const compiler = place.value === "browser" ? browserCompiler : serverCompiler;
+  return { request, compiler, opening: opening.value };
+});
+
+type Goal = typeof goal.value;
+
+export const reply = signal<CompileReply | null>(null);
+/** The last Program of this work, kept through a refusal so that views hold still during typing. */
+export const program = signal<Program | null>(null);
+export const compileTime = signal<number | null>(null);
+
+interface Flight {
+  goal: Goal;
+  controller: AbortController;
+  /** Null where no answer came. */
+  landed: Promise<CompileReply | null>;
+}
+
+let flight: Flight | null = null;
+let pause = Promise.resolve();
+export const compiling = signal(false);
+
+/** Follows what a reply says about the module. A change made here starts another compile. */
+function settle(request: CompileRequest, answer: CompileReply, typed: boolean): void {
+  if (!answer.functions) return;
+  functions.value = answer.functions;
+  const chosen = signature.value;
+  if (!chosen) return;
+  if (request.function && request.function !== chosen.name) {
+    const text = `There is no function @${request.function}, so @${chosen.name} is chosen.`;
+    if (!typed) notify("address", "error", text);
+    adjust({ function: chosen.name });
+  } else if (!request.function && !answer.program && answer.functions.length > 1) {
+    adjust({ function: chosen.name });
+  }
+  fitArguments(chosen);
+  const dynamic = chosen.inputs.some(({ shape }) => shape.includes(null));
+  if (dynamic && answer.diagnostics.some(({ message }) => message.includes("input_types"))) {
+    needsSizes.value = request.source;
+  }
+}
+
+async function reportUnavailable(error: unknown): Promise<void> {
+  const actions: Record<string, () => void> = { "Try again": compiled };
+  notify("compiler", "error", `${messageOf(error)} Your work is kept.`, { actions });
+  const unreachable = error instanceof CompilerUnavailable && error.reason === "unreachable";
+  if (!unreachable || place.value !== "server" || !(await browserCompilerAtHand()) || flight)
+    return;
+  notify("compiler", "error", `${messageOf(error)} Your work is kept.`, {
+    actions: { ...actions, "Compile in the browser": () => compileIn("browser") },
+  });
+}
+
+async function fly(wanted: Goal, stop: AbortSignal): Promise<CompileReply | null> {
+  const { request, compiler } = wanted;
+  const start = performance.now();
+  const answer = await compiler.compile(request, stop).catch((error) => ({ error }));
+  if (stop.aborted) return null;
+  compiling.value = false;
+  if ("error" in answer) {
+    flight = null;
+    reportUnavailable(answer.error);
+    return null;
+  }
+  if (goal.value !== wanted) return null;
+  batch(() => {
+    dismiss("compiler");
+    settle(request, answer, request.source !== wanted.opening.work.source);
+    if (goal.value !== wanted) return;
+    reply.value = answer;
+    program.value = answer.program ?? program.value;
+    compileTime.value = performance.now() - start;
+  });
+  return answer;
+}
+
+export function cancelCompile(): void {
+  flight?.controller.abort();
+  flight = null;
+  compiling.value = false;
+}
+
+/** The reply for the work as it now stands; null where it was cancelled or none could be had. */
+export async function compiled(): Promise<CompileReply | null> {
+  for (;;) {
+    const wanted = goal.value;
+    if (flight?.goal !== wanted) {
+      cancelCompile();
+      if (!wanted.request.source.trim()) {
+        reply.value = program.value = null;
+        return null;
+      }
+      const controller = new AbortController();
+      compiling.value = true;
+      flight = { goal: wanted, controller, landed: fly(wanted, controller.signal) };
+    }
+    const answer = await flight.landed;
+    if (goal.value === wanted) return answer;
+    // The work changed meanwhile. Typing may not have paused yet.
+    await pause;
+  }
+}
+
+export function compileContinuously(): void {
+  let previous: Goal | undefined;
+  effect(() => {
+    const wanted = goal.value;
+    const fresh = wanted.opening !== previous?.opening;
+    const typing = !fresh && wanted.request.source !== previous?.request.source;
+    previous = wanted;
+    if (fresh) {
+      functions.value = [];
+      reply.value = program.value = compileTime.value = null;
+    }
+    pause = new Promise((resolve) => setTimeout(resolve, typing ? TYPING_PAUSE_MS : 0));
+    pause.then(() => {
+      if (goal.value === wanted) compiled();
+    });
+  });
+}

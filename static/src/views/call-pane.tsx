@@ -1,0 +1,112 @@
+// The function to call, its arguments, and the buttons that call it.
+
+import { argumentLines, chooseFunction, typeArguments } from "../state/arguments.ts";
+import { functions, signature } from "../state/compilation.ts";
+import { activity, animate, failure, run, stop } from "../state/execution.ts";
+import { fetching } from "../state/navigation.ts";
+import { revealed, tab } from "../state/pointing.ts";
+import { calledSample, work } from "../state/workspace.ts";
+import { Attached } from "./attached.tsx";
+import { lazy } from "./lazy.tsx";
+import { Parameters, Sliders } from "./parameters.tsx";
+
+const Pad = lazy(() => import("./pad.tsx"));
+const [FEWEST_ROWS, MOST_ROWS] = [2, 6];
+
+export function runAndShow(): void {
+  tab.value = "Results";
+  run();
+}
+
+function FunctionMenu() {
+  const chosen = work.value.function || signature.value?.name || "";
+  const listed = functions.value.toSorted((a, b) => Number(b.public) - Number(a.public));
+  const names = new Set([...listed.map(({ name }) => name), chosen]);
+  return (
+    <>
+      <label for="function">Function</label>
+      <select id="function" value={chosen} onChange={(e) => chooseFunction(e.currentTarget.value)}>
+        {[...names].map((name) => (
+          <option key={name} value={name}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}
+
+function Buttons() {
+  const feedback = calledSample.value?.feedback;
+  return (
+    <span class="end buttons">
+      <button type="button" disabled={!activity.value} onClick={stop}>
+        Stop
+      </button>
+      {feedback && (
+        <button
+          type="button"
+          onClick={() => {
+            tab.value = "Results";
+            animate(feedback);
+          }}
+        >
+          Animate
+        </button>
+      )}
+      <button type="button" class="primary" title="Ctrl+Enter" onClick={runAndShow}>
+        Run
+      </button>
+    </span>
+  );
+}
+
+function Failure() {
+  if (!failure.value) return null;
+  const { message, line } = failure.value;
+  return (
+    <p class="failure" id="failure" role="alert">
+      {line !== undefined && (
+        <button type="button" class="link" onClick={() => (revealed.value = { line, column: 1 })}>
+          Line {line}
+        </button>
+      )}{" "}
+      {message}
+    </p>
+  );
+}
+
+export function CallPane() {
+  const pad = calledSample.value?.pad;
+  const inputs = signature.value?.inputs ?? [];
+  return (
+    <fieldset class="call" disabled={fetching.value !== null}>
+      <div class="row">
+        <FunctionMenu />
+        <Buttons />
+      </div>
+      <div class="values">
+        <div class="column">
+          <div class="row wrapping">
+            <label for="arguments">Arguments</label>
+            <Parameters inputs={inputs} />
+          </div>
+          <textarea
+            id="arguments"
+            rows={Math.max(FEWEST_ROWS, Math.min(argumentLines.value.length, MOST_ROWS))}
+            wrap="off"
+            spellcheck={false}
+            autocapitalize="off"
+            placeholder="One value a line, such as 2x2xf32=1 2 3 4"
+            value={work.value.arguments}
+            onInput={(event) => typeArguments(event.currentTarget.value)}
+          />
+          <Sliders inputs={inputs} />
+          <Attached />
+        </div>
+        {pad && inputs[pad.argument] && <Pad pad={pad} inputs={inputs} />}
+      </div>
+      <Failure />
+    </fieldset>
+  );
+}

@@ -1,0 +1,76 @@
+// The frame of every view of a Program: the compiler's switches, and the case of having none.
+
+import type { ComponentChildren } from "preact";
+import { dispatches, type Program } from "../../runtime.js";
+import { counted } from "../figures.ts";
+import { compiling, program, reply } from "../state/compilation.ts";
+import { edit, work } from "../state/workspace.ts";
+import type { Options } from "../storage/work.ts";
+
+interface SwitchProps {
+  label: string;
+  hint?: string;
+  checked: boolean;
+  set(checked: boolean): void;
+}
+
+export function Switch({ label, hint, checked, set }: SwitchProps) {
+  return (
+    <label title={hint}>
+      <input type="checkbox" checked={checked} onChange={(e) => set(e.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+const SWITCHES = [
+  ["assumeFinite", "assume_finite", "Take every test for NaN or infinity to be false"],
+  ["f16", "f16", "Compile for an adapter that has shader-f16"],
+  ["subgroups", "subgroups", "Compile for an adapter that has subgroups"],
+] as const;
+
+function Switches() {
+  const { options } = work.value;
+  const set = (changes: Partial<Options>) => edit({ options: { ...options, ...changes } });
+  return (
+    <div class="toolbar switches">
+      <label>
+        Optimisation
+        <select
+          value={options.optLevel}
+          onChange={(e) => set({ optLevel: +e.currentTarget.value })}
+        >
+          <option value="0">0: plain</option>
+          <option value="1">1: fast</option>
+        </select>
+      </label>
+      {SWITCHES.map(([name, label, hint]) => (
+        <Switch
+          key={name}
+          {...{ label, hint }}
+          checked={options[name]}
+          set={(on) => set({ [name]: on })}
+        />
+      ))}
+      {program.value && (
+        <span class="muted end" id="counts">
+          {counted(program.value.kernels.length, "kernel")},{" "}
+          {counted(dispatches(program.value.commands).length, "dispatch", "dispatches")}
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function CompilerView({ children }: { children: (program: Program) => ComponentChildren }) {
+  const absence = compiling.value ? "Compiling…" : "Nothing to show until the source compiles.";
+  return (
+    <>
+      <Switches />
+      {program.value && !reply.value?.program && (
+        <p class="outdated">The source has errors. This is the last version that compiled.</p>
+      )}
+      {program.value ? children(program.value) : <p class="empty">{absence}</p>}
+    </>
+  );
+}

@@ -1,0 +1,126 @@
+// The bar at the top: what to open, where to compile it, and how to take it away.
+
+import { useRef } from "preact/hooks";
+import { isStaticSite } from "../compiler/index.ts";
+import { openFiles } from "../files/opening.ts";
+import { saveFile } from "../files/saving.ts";
+import { compiled, compileIn, type Place, place } from "../state/compilation.ts";
+import { resourcesOf } from "../state/device.ts";
+import { choose, discardDraft, draftEntry, fetching, samples, share } from "../state/navigation.ts";
+import { dismiss, messageOf, notify } from "../state/notices.ts";
+import { draftId, drafts, opening } from "../state/workspace.ts";
+
+const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+function SampleMenu() {
+  const { from, title, work } = opening.value;
+  const open = draftId.value ? draftEntry(draftId.value) : from === "sample" ? work.sample : "";
+  const isTwin = (name: string) => drafts.value.filter(({ title }) => title === name).length > 1;
+  return (
+    <span class="field sample">
+      <label for="sample">Sample</label>
+      <select
+        id="sample"
+        value={fetching.value ?? open ?? ""}
+        onChange={(e) => choose(e.currentTarget.value)}
+      >
+        {!open && <option value="">{title}</option>}
+        {[...Map.groupBy(samples.value, ({ group }) => group)].map(([group, members]) => (
+          <optgroup key={group} label={group}>
+            {members.map(({ name, title }) => (
+              <option key={name} value={name}>
+                {title}
+              </option>
+            ))}
+          </optgroup>
+        ))}
+        {drafts.value.length > 0 && (
+          <optgroup label="Your drafts">
+            {drafts.value.map(({ id, title, saved }) => (
+              <option key={id} value={draftEntry(id)}>
+                {isTwin(title) ? `${title}, ${clock.format(saved)}` : title}
+              </option>
+            ))}
+          </optgroup>
+        )}
+      </select>
+      {draftId.value && (
+        <button type="button" title="Delete this draft" onClick={discardDraft}>
+          Discard
+        </button>
+      )}
+    </span>
+  );
+}
+
+function OpenButton() {
+  const picker = useRef<HTMLInputElement>(null);
+  return (
+    <>
+      <button
+        type="button"
+        title="MLIR, .npy, .npz or an image; or drop them on the page"
+        onClick={() => picker.current?.click()}
+      >
+        Open…
+      </button>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={({ currentTarget }) => {
+          openFiles([...(currentTarget.files ?? [])]);
+          currentTarget.value = "";
+        }}
+      />
+    </>
+  );
+}
+
+async function download(): Promise<void> {
+  dismiss("file");
+  try {
+    const [{ exportZip }, reply] = await Promise.all([import("../export.ts"), compiled()]);
+    if (!reply?.program) throw new Error("the source does not compile");
+    const { program } = reply;
+    saveFile(`${program.function}.zip`, await exportZip(program, await resourcesOf(program)));
+  } catch (error) {
+    notify("file", "error", `There is nothing to download: ${messageOf(error)}.`);
+  }
+}
+
+export function Header() {
+  return (
+    <header>
+      <h1>mlir-webgpu</h1>
+      <SampleMenu />
+      <span class="field end">
+        <label for="compiler">Compiler</label>
+        <select
+          id="compiler"
+          value={place.value}
+          onChange={(e) => compileIn(e.currentTarget.value as Place)}
+        >
+          <option value="server" disabled={isStaticSite}>
+            Server
+          </option>
+          <option value="browser">In browser</option>
+        </select>
+      </span>
+      <span class="buttons">
+        <OpenButton />
+        <button type="button" title="Copy a link to this source and its settings" onClick={share}>
+          Share
+        </button>
+        <button
+          type="button"
+          title="The compiled program as a folder of JavaScript and WGSL"
+          onClick={download}
+        >
+          Download
+        </button>
+      </span>
+    </header>
+  );
+}

@@ -1,0 +1,26 @@
+// The IR after each pass. It is large, so it is asked for only while a view shows it.
+
+import { useSignal, useSignalEffect } from "@preact/signals";
+import type { Stage } from "../compiler/index.ts";
+import { goal, reply } from "../state/compilation.ts";
+import { messageOf } from "../state/notices.ts";
+
+/** The stages; else why there are none; else null while the first are on their way. */
+export function useStages(): Stage[] | string | null {
+  const stages = useSignal<Stage[] | string | null>(null);
+  useSignalEffect(() => {
+    if (!reply.value) stages.value = null;
+    if (!reply.value?.program) return;
+    const { compiler, request } = goal.peek();
+    const controller = new AbortController();
+    const show = (found: Stage[] | string) => {
+      if (!controller.signal.aborted) stages.value = found;
+    };
+    compiler.compile({ ...request, stages: true }, controller.signal).then(
+      (answer) => show(answer.stages?.length ? answer.stages : answer.diagnostics[0].message),
+      (error) => show(messageOf(error)),
+    );
+    return () => controller.abort();
+  });
+  return stages.value;
+}
