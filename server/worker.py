@@ -105,7 +105,7 @@ def main(settings: Settings) -> None:
     write_frames(b"")
     while header := sys.stdin.buffer.read(FRAME_LENGTH.size):
         set_alarm(settings.max_compile_seconds + ORPHAN_GRACE_SECONDS)
-        serve_one(*FRAME_LENGTH.unpack(header), samples, settings)
+        serve_one(FRAME_LENGTH.unpack(header)[0], samples, settings)
         set_alarm(0)
         gc.collect()  # IR is cyclic, so a request's weights would otherwise outlive it.
 
