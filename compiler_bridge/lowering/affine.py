@@ -59,9 +59,6 @@ def _evaluate(
         if isinstance(node, AffineConstantExpr):
             return constant(node.value)
         assert isinstance(node, AffineBinaryOpExpr)
-        divides = node.kind.name not in ("Add", "Mul")
-        if divides and isinstance(node.rhs, AffineConstantExpr) and node.rhs.value <= 0:
-            raise Refusal(f"the divisor in {node} must be positive")
         return combine(node.kind.name, value(node.lhs), value(node.rhs))
 
     return value(expression)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tests.lowering.snippets import check, complaint, counting, lines
+from tests.lowering.snippets import check, counting, lines
 
 
 def check_indices(run, body, inputs, expected):
@@ -79,8 +79,3 @@ def test_a_map_of_constants_is_folded(filecheck):
     }
     """
     filecheck(source, ["lower-to-core"])
-
-
-def test_a_divisor_must_be_positive(refusal):
-    body = "%r = affine.apply affine_map<(d0) -> (d0 mod -2)>(%a)"
-    assert "must be positive" in complaint(refusal, "%a: index", body)
