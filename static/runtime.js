@@ -297,13 +297,14 @@ export class Recorder {
     const usage = GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST;
     const staging = this.checked(() => device.createBuffer({ size, usage }));
     const stop = () => staging.destroy();
-    signal?.addEventListener("abort", stop);
     try {
       for (const [k, [from, n]] of ranges.entries()) this.copy(from, staging, n, offsets[k]);
       this.submit();
       const finished = device.queue.onSubmittedWorkDone().then(() => performance.now());
       const mapped = this.checked(() => staging.mapAsync(GPUMapMode.READ));
+      signal?.addEventListener("abort", stop);
       const failure = await mapped.catch((error) => error);
+      signal?.removeEventListener("abort", stop);
       signal?.throwIfAborted();
       const error = (await Promise.all(this.#errors.splice(0))).find(Boolean);
       if (error) {
@@ -316,7 +317,6 @@ export class Recorder {
       const bytes = staging.getMappedRange();
       return ranges.map((_, k) => bytes.slice(offsets[k], offsets[k + 1]));
     } finally {
-      signal?.removeEventListener("abort", stop);
       stop();
     }
   }

@@ -17,6 +17,8 @@ Device: TypeAlias = Any
 GPUBuffer: TypeAlias = Any
 
 BUFFER_LIMITS = ("max-buffer-size", "max-storage-buffer-binding-size")
+_NATIVE_NAMES = {"subgroups": "subgroup"}
+"""Features that wgpu-native has under a name of its own."""
 
 
 @functools.cache
@@ -29,15 +31,15 @@ def default_device() -> Device:
             "there is no WebGPU adapter: install a GPU driver, or Mesa's software one "
             f"(mesa-vulkan-drivers). {error}"
         ) from error
+    wanted = (*FEATURES, *_NATIVE_NAMES.values(), "timestamp-query")
     return adapter.request_device_sync(
-        required_features=[f for f in (*FEATURES, "timestamp-query") if has_feature(adapter, f)],
+        required_features=[name for name in wanted if name in adapter.features],
         required_limits={name: adapter.limits[name] for name in BUFFER_LIMITS},
     )
 
 
-def has_feature(holder: Any, feature: str) -> bool:
-    # wgpu-native has subgroups under a name of its own.
-    return feature in holder.features or (feature == "subgroups" and "subgroup" in holder.features)
+def has_feature(device: Device, feature: str) -> bool:
+    return feature in device.features or _NATIVE_NAMES.get(feature) in device.features
 
 
 def _is_wgpu_native(device: Device) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,6 +21,8 @@ def prepared_call(
     source: Source, flags: Namespace, missing: str | None = None
 ) -> Iterator[tuple[Module, list[Array]]]:
     """A module compiled for its arguments' sizes. `missing` stands in for those not given."""
+    # Without a desktop, Mesa prints an error about this variable each time it looks for one.
+    os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)
     options = compile_options(flags)
     signature = _signature(source, options)
     inputs, texts = signature["inputs"], list(flags.input)

@@ -1,0 +1,172 @@
+"""What only the browser's runtime does. The scripts use the names that harness.ts gives."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.runtime import programs
+from tests.runtime.programs import argument, dispatch, kernel, tensor
+
+WEIGHTED = programs.weighted(np.float32([1, 2]).tobytes())
+
+
+@pytest.fixture
+def script(page):
+    """Runs statements with `program` and its `module` in scope. They must leak no buffer."""
+
+    def run(program, statements):
+        result, leaked = page.evaluate(
+            f"""async (program) => {{
+              const before = liveBuffers.size;
+              const module = await load(program);
+              const result = await (async () => {{ {statements} }})();
+              module.destroy();
+              return [result, liveBuffers.size - before];
+            }}""",
+            program.to_json(),
+        )
+        assert leaked == 0
+        return result
+
+    return run
+
+
+def test_a_call_is_one_pass_one_submit_and_one_read_back(script):
+    statements = """
+      await module.run(given("2xf32"));
+      const before = { ...calls };
+      await module.run(given("2xf32"));
+      return ["beginComputePass", "submit", "mapAsync", "createBindGroup"].map(
+        (name) => calls[name] - before[name]);"""
+    assert script(WEIGHTED, statements) == [1, 1, 1, 0]
+
+
+def test_overlapping_runs_take_turns(script):
+    statements = """
+      const runs = [3, 1, "x", 2].map((n) => module.run(n > 0 ? given(`${n}xf32=1`, "f32=1") : []));
+      return (await Promise.allSettled(runs)).map((r) => r.value ? shown(r.value)[0] : r.reason.kind);
+    """
+    wanted = ["3xf32=4 4 4", "1xf32=2", "argument", "2xf32=3 3"]
+    assert script(programs.scaling(), statements) == wanted
+
+
+@pytest.mark.parametrize("data", ["new Float32Array(3)", "new Int32Array(2)", "[1, 2]", "null"])
+def test_data_must_be_the_right_typed_array(script, data):
+    run = f'module.run([{{ shape: [2], dtype: "f32", data: {data} }}])'
+    assert "Float32Array of length 2" in script(WEIGHTED, f"return {run}.catch((e) => e.message)")
+
+
+def test_data_may_be_a_view_into_a_larger_array(script):
+    statements = """
+      const data = new Float32Array([9, 10, 20, 9]).subarray(1, 3);
+      return shown(await module.run([{ shape: [2], dtype: "f32", data }]));"""
+    assert script(WEIGHTED, statements) == ["2xf32=12 24", "2xf32=24 48"]
+
+
+@pytest.mark.parametrize(
+    ("program", "endless", "short", "wanted"),
+    [
+        (programs.collatz(), '"i32=0"', '"i32=6"', "i32=8"),
+        (programs.counting(), '"i32=0", "i32=2000000000"', '"i32=0", "i32=1"', "i32=100"),
+    ],
+)
+def test_a_signal_stops_any_loop(script, program, endless, short, wanted):
+    statements = f"""
+      const stopped = module.run(given({endless}), {{ signal: AbortSignal.timeout(50) }});
+      return [await stopped.catch((error) => error.name), ...shown(await module.run(given({short})))];
+    """
+    assert script(program, statements) == ["TimeoutError", wanted]
+
+
+def test_a_lost_device_is_reported_and_replaced(script):
+    statements = """
+      module.device.destroy();
+      const kind = await module.run(given("2xf32")).catch((error) => error.kind);
+      const stale = await load(program, { device: module.device }).catch((error) => error.kind);
+      const again = await load(program);
+      const results = shown(await again.run(given("2xf32")));
+      again.destroy();
+      return [kind, stale, results[0]];"""
+    assert script(WEIGHTED, statements) == ["device-lost", "device-lost", "2xf32=2 4"]
+
+
+def test_a_failed_load_leaks_nothing(script):
+    statements = """
+      const broken = [{ version: 2 }, { constants: [{ ...program.constants[0], data: null }] }];
+      return Promise.all(broken.map((part) => load({ ...program, ...part }).catch((e) => e.message)));
+    """
+    version, weights = script(WEIGHTED, statements)
+    assert "Program version 2" in version and "missing" in weights
+
+
+def test_feedback_stays_on_the_device_and_follows_new_scalars(script):
+    statements = """
+      const feedback = new Feedback(module, [{ result: 0, argument: 0 }]);
+      const before = calls.mapAsync;
+      const results = shown(await feedback.advance(given("2xf32=0 1", "f32=2"), 3));
+      const reads = calls.mapAsync - before;
+      results.push(...shown(await feedback.advance(given("2xf32=0 1", "f32=-1"))));
+      feedback.reset();
+      results.push(...shown(await feedback.advance(given("1xf32=5", "f32=1"))));
+      feedback.reset();
+      return [reads, ...results];"""
+    wanted = [1, "2xf32=14 22", "2xf32=-12 -20", "1xf32=6"]
+    assert script(programs.scaling(), statements) == wanted
+
+
+def test_feedback_may_swap_arguments_and_carry_a_scalar(script):
+    swapping = programs.program(
+        [4, 4, 4],
+        inputs=[argument(0, []), argument(1, []), argument(None, [])],
+        outputs=[tensor(1, []), tensor(0, []), tensor(2, [])],
+        kernels=[kernel("y[0] = push[0].x + 1;", push_constants=5, y="read_write")],
+        commands=[dispatch(0, [2], 1, [{"input": 2, "word": 0}] * 5)],
+    )
+    statements = """
+      const feedback = new Feedback(module, [0, 1, 2].map((k) => ({ result: k, argument: k })));
+      const results = await feedback.advance(given("i32=1", "i32=2", "i32=0"), 3);
+      feedback.reset();
+      return shown(results);"""
+    assert script(swapping, statements) == ["i32=2", "i32=1", "i32=3"]
+
+
+@pytest.mark.parametrize(
+    ("device", "clock"),
+    [
+        ("undefined", "gpu"),
+        ("await (await navigator.gpu.requestAdapter()).requestDevice()", "wall"),
+    ],
+)
+def test_a_profile_counts_each_dispatch_and_spoils_no_loop(script, device, clock):
+    profile = script(
+        programs.collatz(), f'return profile(program, given("i32=6"), {{ device: {device} }})'
+    )
+    assert profile["clock"] == clock
+    assert [each["runs"] for each in profile["dispatches"]] == [1, 9, 8, 6, 8, 2]
+    assert all(each["microseconds"] > 0 and each["bytes"] == 8 for each in profile["dispatches"])
+
+
+def test_what_each_dispatch_wrote(script):
+    statements = """
+      const found = [];
+      for (const dispatch of [...program.setup, ...program.commands, {}]) {
+        found.push(shown((await writtenBy(program, given("2xf32=10"), dispatch)) ?? []));
+      }
+      return found;"""
+    wanted = [["2xf32=2 4"], ["2xf32=12 14"], ["2xf32=24 28"], []]
+    assert script(WEIGHTED, statements) == wanted
+
+
+@pytest.mark.parametrize(
+    ("weights", "x", "wanted"),
+    [([1, 2], "1 2", None), ([1, 2], "1 3e38", [3, 1]), ([3e38, 2], "1 2", [1, 0])],
+)
+def test_the_first_dispatch_that_is_not_finite(script, weights, x, wanted):
+    program = replace(
+        WEIGHTED, constants=programs.weighted(np.float32(weights).tobytes()).constants
+    )
+    statements = f"""
+      const found = await firstNonFinite(program, given("2xf32={x}"));
+      return found && [found.dispatch.line, found.position];"""
+    assert script(program, statements) == wanted
