@@ -10,7 +10,7 @@ from xdsl.ir import Block, Region
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block
 from compiler_bridge.ir.types import Type
 from compiler_bridge.limits import Limits
-from compiler_bridge.reader.dialects import dialect_of
+from compiler_bridge.reader.dialects import DIALECTS, dialect_of
 from compiler_bridge.reader.scanner import SyntaxFault, shortened
 from compiler_bridge.reader.types import UNREAD
 from compiler_bridge.reader.unknown_ops import skip_op
@@ -49,7 +49,7 @@ class Parser(ValueParser):
         self.ops: list[Op] = []
         """Every op read so far."""
         self.unknown_ops: list[Op] = []
-        """Those of them whose custom syntax no dialect has."""
+        """Those of an unknown dialect, or whose custom syntax their dialect lacks."""
         self._begun = self._grouped_results = 0
 
     def attr_dict(self, op: Draft) -> None:
@@ -146,7 +146,7 @@ class Parser(ValueParser):
         for block in draft.blocks:
             op.add_region(Region(() if block is None else block))
         self.ops.append(op)
-        if syntax is None:
+        if syntax is None or (generic and op.name.partition(".")[0] not in DIALECTS):
             self.unknown_ops.append(op)
         if results:
             if len(results) != len(draft.types):

@@ -236,8 +236,8 @@ class Scanner:
         start = self.start
         if self.token not in _CLOSER:
             self.expected("an opening bracket")
-        closers = []
-        for match in _BRACKET.finditer(self.source, start):
+        closers = [_CLOSER[self.token]]
+        for match in _BRACKET.finditer(self.source, self.end):
             found = match[0]
             if found in _CLOSER:
                 closers.append(_CLOSER[found])

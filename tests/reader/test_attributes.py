@@ -128,9 +128,8 @@ def weights(section, type="tensor<2xf32>"):
 
 
 def section_of(digits):
-    return (
-        f'{{-# dialect_resources: {{ builtin: {{ other: "0x", w.0: "0x04000000{digits}" }} }} #-}}'
-    )
+    blobs = f'other: "0x", w.0: "0x04000000{digits}"'
+    return f"{{-# dialect_resources: {{ builtin: {{ {blobs} }} }} #-}}"
 
 
 def test_a_resource_is_read_from_after_the_module():

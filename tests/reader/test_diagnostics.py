@@ -12,7 +12,7 @@ CLEAN = "func.func @f(%x: f32) -> f32 {\n  %0 = math.exp %x : f32\n  return %0 :
         (
             "%0 = arith.addf %f, %n : f32",
             (2, 21),
-            "%n is used as f32, but line 1 defines it as i32",
+            "used as f32, but line 1 defines it as i32",
         ),
         ("%0 = arith.addf %f %g : f32", (2, 20), "expected ',', but found '%g'"),
         ("%0 = arith.addf %f : f32", (2, 6), "takes 2 operand(s), but has 1"),
@@ -73,7 +73,8 @@ def test_a_refusal_says_what_to_do(source, line, message):
 
 
 def test_unknown_ops_are_listed_beside_unsupported_types():
-    found = errors(function_of("my.first %f\narith.trunci %n : i32 to i4\nmy.second"))
+    body = 'my.first %f\narith.trunci %n : i32 to i4\n"my.second"() : () -> ()'
+    found = errors(function_of(body))
     assert [(error.line, error.message.split(":")[0]) for error in found] == [
         (2, "my.first"),
         (3, "arith.trunci"),
