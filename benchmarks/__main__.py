@@ -1,7 +1,7 @@
 """Times our kernels beside other engines', checks every result, and prints a Markdown table.
 
 The peers need: wgpudawn (dawn); onnx, onnxruntime and onnxruntime-ep-webgpu (ort); torch on CUDA
-(pytorch). The models need torch, timm, transformers and, for ort, onnxscript.
+(pytorch). The models need torch, transformers and, for ort, onnxscript.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""ResNet-18 and MiniLM at batch 1, with seeded random weights. Needs timm and transformers.
+"""ResNet-18 and MiniLM at batch 1, with seeded random weights. Needs torch and transformers.
 
 `python -m benchmarks.models DIR`, which needs torch-mlir too, writes them as MLIR without weights.
 Each `dense_resource` there is named for the tensor that fills it at load.
@@ -17,6 +17,18 @@ import torch
 from benchmarks.workloads import MODELS, Array
 
 _TOKENS, _USED_TOKENS, _VOCABULARY = 128, 96, 30522
+
+
+class ResNet18(torch.nn.Module):  # type: ignore[misc]
+    def __init__(self) -> None:
+        from transformers import ResNetConfig, ResNetForImageClassification
+
+        super().__init__()
+        sizes = {"depths": [2] * 4, "hidden_sizes": [64, 128, 256, 512], "num_labels": 1000}
+        self.network = ResNetForImageClassification(ResNetConfig(layer_type="basic", **sizes))
+
+    def forward(self, image: Any) -> Any:
+        return self.network(image).logits
 
 
 class SentenceEncoder(torch.nn.Module):  # type: ignore[misc]
@@ -40,9 +52,7 @@ class SentenceEncoder(torch.nn.Module):  # type: ignore[misc]
 
 
 def build(name: str) -> Any:
-    import timm
-
-    model = timm.create_model("resnet18") if name == "resnet18" else SentenceEncoder()
+    model = ResNet18() if name == "resnet18" else SentenceEncoder()
     generator = np.random.default_rng(0)
     for key, tensor in sorted(model.state_dict().items()):
         if tensor.is_floating_point():

@@ -22,7 +22,7 @@ from benchmarks.workloads import Array, Shape, Workload
 
 _SAMPLE_SECONDS = 0.05
 _MOST_CALLS = 300
-_WINDOW = {"kernel_shape": [3, 3], "pads": [1, 1, 1, 1]}
+_WINDOW: dict[str, Any] = {"kernel_shape": [3, 3], "pads": [1, 1, 1, 1]}
 
 
 def _node(op: str, inputs: str, output: str = "y", **attributes: Any) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -110,14 +110,16 @@ class Plan:
         words = np.zeros(self._words, np.uint32)
         for slot, dispatch in self._slots:
             for position, word in enumerate(dispatch["push_constants"], slot):
-                if "size" in word:
-                    words[position] = evaluate(word["size"], self.sizes) % 2**32
-                else:
-                    words[position] = inputs[word["input"]][word["word"]]
+                words[position] = self._word(word, inputs)
         self.device.queue.write_buffer(self._uniforms, 0, words)
 
     def destroy(self) -> None:
         self._uniforms.destroy()
+
+    def _word(self, word: Mapping[str, Any], inputs: Sequence[Array]) -> int:
+        if "size" in word:
+            return evaluate(word["size"], self.sizes) % 2**32
+        return int(inputs[word["input"]][word["word"]])
 
     def _bind(self, dispatch: Dispatch, pipeline: Pipeline, slot: int) -> Launch:
         grid = [evaluate(size, self.sizes) for size in dispatch["grid"]]

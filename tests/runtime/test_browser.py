@@ -45,7 +45,7 @@ def test_a_call_is_one_pass_one_submit_and_one_read_back(script):
 def test_overlapping_runs_take_turns(script):
     statements = """
       const runs = [3, 1, "x", 2].map((n) => module.run(n > 0 ? given(`${n}xf32=1`, "f32=1") : []));
-      return (await Promise.allSettled(runs)).map((r) => r.value ? shown(r.value)[0] : r.reason.kind);
+      return Promise.all(runs.map((run) => run.then((out) => shown(out)[0], (e) => e.kind)));
     """
     wanted = ["3xf32=4 4 4", "1xf32=2", "argument", "2xf32=3 3"]
     assert script(programs.scaling(), statements) == wanted
@@ -74,7 +74,7 @@ def test_data_may_be_a_view_into_a_larger_array(script):
 def test_a_signal_stops_any_loop(script, program, endless, short, wanted):
     statements = f"""
       const stopped = module.run(given({endless}), {{ signal: AbortSignal.timeout(50) }});
-      return [await stopped.catch((error) => error.name), ...shown(await module.run(given({short})))];
+      return [await stopped.catch((e) => e.name), ...shown(await module.run(given({short})))];
     """
     assert script(program, statements) == ["TimeoutError", wanted]
 
@@ -94,7 +94,7 @@ def test_a_lost_device_is_reported_and_replaced(script):
 def test_a_failed_load_leaks_nothing(script):
     statements = """
       const broken = [{ version: 2 }, { constants: [{ ...program.constants[0], data: null }] }];
-      return Promise.all(broken.map((part) => load({ ...program, ...part }).catch((e) => e.message)));
+      return Promise.all(broken.map((part) => load({ ...program, ...part }).catch(String)));
     """
     version, weights = script(WEIGHTED, statements)
     assert "Program version 2" in version and "missing" in weights

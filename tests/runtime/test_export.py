@@ -66,8 +66,8 @@ def test_the_types_know_the_signature(folder):
     (folder / "use.mts").write_text("""
       import { load } from "./index.js";
       const module = await load();
-      const [, second] = await module.run([{ shape: [2], dtype: "f32", data: new Float32Array(2) }]);
-      second.data satisfies Float32Array;
+      const [, last] = await module.run([{ shape: [2], dtype: "f32", data: new Float32Array(2) }]);
+      last.data satisfies Float32Array;
       // @ts-expect-error
       await module.run([{ shape: [2], dtype: "i32", data: new Int32Array(2) }]);
     """)
