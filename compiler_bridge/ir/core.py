@@ -36,6 +36,7 @@ from xdsl.ir import Block
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import Index, Var, product, substitute, variables
 from compiler_bridge.ir.ops import Op, Value, ops_of, producer, walk
+from compiler_bridge.ir.types import Type, device_words
 
 KERNELS = ("core.generic", "core.scatter", "core.check")
 """The host ops that have a body, and become dispatches."""
@@ -114,6 +115,11 @@ def typical(size: Index) -> int:
 def trip_count(loop_vars: Iterable[Var]) -> int:
     """The typical number of points in a domain."""
     return typical(product(extents(loop_vars)))
+
+
+def byte_size(type: Type) -> Index:
+    """The bytes that a tensor takes in a buffer."""
+    return 4 * device_words(type.dtype) * product(type.shape)
 
 
 def bound_values(op: Op) -> Iterable[tuple[Var, Value]]:

@@ -25,7 +25,7 @@ from compiler_bridge.ir.ops import (
 Rule: TypeAlias = Callable[[Builder, Op], "Value | Sequence[Value] | None"]
 
 _PURE_DIALECTS = ("arith.", "math.", "complex.", "vector.", "tensor.", "wgsl.", "core.", "hal.")
-_EFFECTS = ("core.assert", "core.check", "core.require")
+_EFFECTS = ("core.assert", "core.check", "core.require", "core.size", "core.store")
 
 
 class _Rewriter(Builder):
@@ -86,7 +86,8 @@ def rewrite(module: Op, rules: Mapping[str, Rule]) -> None:
 def has_effects(op: Op) -> bool:
     if op.name in _EFFECTS or not op.name.startswith(_PURE_DIALECTS):
         return True
-    return any(inner.name in _EFFECTS for block in op.blocks for inner in walk(block))
+    inner = (nested for block in op.blocks for nested in walk(block))
+    return any(x.name in _EFFECTS or (x.name == "core.dispatch" and not x.results) for x in inner)
 
 
 def _renumbered(values: Sequence[Any], kept: Sequence[bool]) -> tuple[Any, ...]:

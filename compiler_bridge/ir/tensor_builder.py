@@ -65,7 +65,8 @@ class TensorBuilder(Builder):
         super().__init__(block, before, position)
         self._scopes = [Scope(block, 0, 0, False)]
         self._homes: dict[Value | Var, Scope] = {}
-        self._transparent: set[Op] = set()
+        self.transparent: set[Op] = set()
+        """The generics whose elements are computed where they are loaded."""
         self.in_body = False
 
     def insert(self, op: Op, needs: int = 0) -> Values:
@@ -163,7 +164,7 @@ class TensorBuilder(Builder):
         types = [tensor(shape, x.type.dtype) for x in yielded(scope.block)]
         op = self.structured("core.generic", (), types, [scope], vars=loop_vars)
         if self.in_body or _is_view(scope.block):
-            self._transparent.add(op)
+            self.transparent.add(op)
         return op.outputs
 
     def generate(self, shape: Indices, element: Callable[[Indices], Value]) -> Value:
@@ -198,7 +199,7 @@ class TensorBuilder(Builder):
             indices = tuple([0 if n == 1 else i for i, n in zip(indices, type.shape, strict=True)])
         op = producer(x)
         if op is not None:
-            if op in self._transparent:
+            if op in self.transparent:
                 return self.inlined(op, indices)[op.outputs.index(x)]
             if op.name == "core.constant" and op.attrs["value"].data is not None:
                 position = linearize(indices, type.shape)

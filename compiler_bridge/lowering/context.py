@@ -125,7 +125,9 @@ class Lowering(ControlFlowBuilder):
             results = self._refuse(op, refusal)
         except _MALFORMED as error:
             detail = f"{type(error).__name__}: {error}"
-            results = self._refuse(op, Refusal(f"its operands or attributes are invalid ({detail})"))
+            results = self._refuse(
+                op, Refusal(f"its operands or attributes are invalid ({detail})")
+            )
         self._lowered.update(zip(op.outputs, results, strict=True))
 
     def _results(self, op: Op) -> list[Any]:
@@ -201,7 +203,11 @@ class Lowering(ControlFlowBuilder):
 
     def ops(self, name: str, operands: Values, dtypes: Sequence[str], **attrs: Any) -> Values:
         alike = operands[1:] if name == "arith.select" else operands
-        if len(alike) == 2 and name.startswith("arith.") and alike[0].type.dtype != alike[1].type.dtype:
+        if (
+            len(alike) == 2
+            and name.startswith("arith.")
+            and alike[0].type.dtype != alike[1].type.dtype
+        ):
             first, second = (x.type.dtype for x in alike)
             raise Refusal(f"the element types {first} and {second} must be the same")
         return super().ops(name, operands, dtypes, **attrs)

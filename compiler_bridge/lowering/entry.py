@@ -11,7 +11,9 @@ from compiler_bridge.ir.ops import Op, arguments, ops_of, walk
 from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, signless, tensor
 from compiler_bridge.lowering.context import CALLS, direct_rule, flattened, too_many_ops
 
-_INPUT_TYPE = re.compile(r"(tensor<)?((?:(?:\d{1,18}|\?)x)*)([a-z0-9]+(?:<f\d+>)?)(?(1)>)", re.ASCII)
+_INPUT_TYPE = re.compile(
+    r"(tensor<)?((?:(?:\d{1,18}|\?)x)*)([a-z0-9]+(?:<f\d+>)?)(?(1)>)", re.ASCII
+)
 
 
 def defined_functions(module: Op) -> dict[str, Op]:

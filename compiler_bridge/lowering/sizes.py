@@ -81,7 +81,7 @@ class SizeBuilder(TensorBuilder):
             return None
         if op is not None and op.name == "core.constant" and op.attrs["value"].data is not None:
             return list(op.attrs["value"].values())
-        if count > _MOST_COMPUTED and op not in self._transparent:
+        if count > _MOST_COMPUTED and op not in self.transparent:
             return None
         points = itertools.product(*(range(bounds(extent)[0]) for extent in x.type.shape))
         try:
@@ -151,7 +151,9 @@ class SizeBuilder(TensorBuilder):
 
     def static(self, size: Index) -> int:
         if isinstance(size, Expr):
-            raise UnknownSize("this op needs sizes that are known when it is compiled: give input_types")
+            raise UnknownSize(
+                "this op needs sizes that are known when it is compiled: give input_types"
+            )
         return size
 
     def same(self, a: Index, b: Index) -> Index:

@@ -1,0 +1,1 @@
+"""Legal kernels to WGSL, and the function's commands to a Program."""

@@ -1,0 +1,197 @@
+"""Moves each kernel into a `core.kernel` of its own, which a `core.dispatch` runs.
+
+A kernel's arguments are the tensors that it reads, then those that a scatter updates. Scalar
+arguments and sizes reach it as push constants. Equal kernels become one.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from xdsl.ir import Block
+
+from compiler_bridge.compilation import Compilation, Pass
+from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
+from compiler_bridge.ir.dense import pack
+from compiler_bridge.ir.index import Index, Var, minimum, product, show, variables
+from compiler_bridge.ir.ops import Op, Value, add_arguments, new_block, ops_of, producer, walk
+from compiler_bridge.ir.rewriting import remove_dead_ops
+from compiler_bridge.ir.types import device_words, scalar
+from compiler_bridge.passes.dependence import index_ops
+
+SMALL_TABLE = 32
+"""A constant of no more elements, read at indices that data decides, lives in the shader."""
+_NOT_ARITHMETIC = ("core.", "arith.constant", "arith.select")
+
+
+class OutlineKernels(Pass):
+    name = "outline-kernels"
+
+    def apply(self, module: Op, compilation: Compilation) -> None:
+        kernels: dict[Hashable, Op] = {}
+        for function in functions(module):
+            for op in host_ops(function.body):
+                if op.name in KERNELS:
+                    _outline(op, function, kernels)
+            remove_dead_ops(function.body)
+
+
+def _is_table(x: Value, inner: Sequence[Op]) -> bool:
+    op = producer(x)
+    if op is None or op.name != "core.constant" or op.attrs["value"].resource is not None:
+        return False
+    loads = (load for load in inner if load.name == "core.load" and load.inputs[0] is x)
+    return op.attrs["value"].count <= SMALL_TABLE and any(load.attrs["bound"] for load in loads)
+
+
+def _sizes(ops: Sequence[Op]) -> list[Var]:
+    indices: list[Index] = []
+    for op in ops:
+        indices += op.attrs.get("indices", ())
+        indices += extents(op.attrs.get("vars", ()))
+    found = {var for index in indices for var in variables(index) if var.is_size}
+    return sorted(found, key=lambda var: var.order)
+
+
+def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
+    inner, loaded = list(walk(op.body)), loaded_tensors(op)
+    tables = [x for x in loaded if _is_table(x, inner)]
+    reads = [x for x in loaded if x not in tables]
+    used = dict.fromkeys(x for other in inner for x in other.inputs)
+    scalars = [x for x in used if x.owner is function.body and x.type.container == "scalar"]
+    sizes = _sizes([op, *inner])
+    words: list[Any] = [var.expr for var in sizes]
+    for x in scalars:
+        words += [(function.body.args.index(x), k) for k in range(device_words(x.type.dtype))]
+    attrs = {
+        "words": words,
+        "lines": sorted({other.position.line for other in (op, *inner)}),
+        "flops": _flops(op.body) * product(extents(op.attrs["vars"])),
+        "bytes": _traffic(op, reads),
+    }
+    types = [x.type for x in op.outputs]
+    dispatch = Op("core.dispatch", [*reads, *op.inputs], types, attrs, position=op.position)
+    assert op.parent is not None and function.parent is not None
+    op.parent.insert_op_before(dispatch, op)
+    for old, new in zip(op.outputs, dispatch.outputs, strict=True):
+        old.replace_all_uses_with(new)
+    key = (_fingerprint(op, inner, [*reads, *tables, *scalars]), *tables)
+    if key in kernels:
+        op.remove()
+    else:
+        op.parent.detach_op(op)
+        block = _isolated(op, inner, reads, tables, scalars, sizes)
+        name = {"sym_name": f"{_describe(op, inner)}_{len(kernels)}"}
+        kernels[key] = Op("core.kernel", (), (), name, [block], op.position)
+        function.parent.insert_op_before(kernels[key], function)
+    attrs["kernel"] = kernels[key]
+
+
+def _isolated(
+    op: Op,
+    inner: Sequence[Op],
+    reads: Sequence[Value],
+    tables: Sequence[Value],
+    scalars: Sequence[Value],
+    sizes: Sequence[Var],
+) -> Block:
+    """A block that holds the kernel, and everything that it used from outside."""
+    block = new_block()
+    local = dict(zip(reads, add_arguments(block, [x.type for x in reads]), strict=True))
+    for position, (x, argument) in enumerate(local.items()):
+        hint = re.sub(r"\W", "", x.name_hint or "", flags=re.ASCII)[:24]
+        argument._name = f"in{position}_{hint}" if hint else f"in{position}"
+    op.operands = add_arguments(block, [x.type for x in op.inputs])
+    ordinal = 0
+
+    def push_constant(dtype: str) -> Value:
+        nonlocal ordinal
+        attrs = {"ordinal": ordinal}
+        load = Op("hal.interface.constant.load", (), [scalar(dtype)], attrs, position=op.position)
+        ordinal += device_words(dtype)
+        block.add_op(load)
+        return load.result
+
+    for var in sizes:
+        word = push_constant("i32")
+        block.add_op(Op("core.size", [word], (), {"var": var}, position=op.position))
+    local |= {x: push_constant(x.type.dtype) for x in scalars}
+    for x in tables:
+        constant = producer(x)
+        assert constant is not None
+        copy = constant.clone_without_regions()
+        block.add_op(copy)
+        local[x] = copy.result
+    for user in inner:
+        if any(x in local for x in user.inputs):
+            user.operands = [local.get(x, x) for x in user.inputs]
+    block.add_ops([op, Op("core.yield", op.outputs, position=op.position)])
+    return block
+
+
+def _fingerprint(kernel: Op, inner: Sequence[Op], captured: Sequence[Value]) -> Hashable:
+    """Equal for kernels that differ only in their buffers and their places in the source."""
+    numbers: dict[Value | Var, int] = {x: k for k, x in enumerate(captured)}
+
+    def name(var: Var) -> str:
+        return var.name if var.is_size else f"v{numbers.setdefault(var, len(numbers))}"
+
+    def attribute(op: Op, key: str, value: Any) -> Hashable:
+        if key == "indices":
+            return show(value[0], name)
+        if key in ("vars", "bound"):
+            return tuple((name(v), v.low, v.high, show(v.extent or 0, name)) for v in value)
+        if key == "value":
+            return pack(value, op.result.type.dtype)
+        return (repr(value), op.position.line) if key == "message" else repr(value)
+
+    parts: list[Hashable] = [tuple(x.type.dtype for x in captured)]
+    for op in (kernel, *inner):
+        operands = () if op is kernel else tuple([numbers[x] for x in op.inputs])
+        attrs = tuple([attribute(op, key, value) for key, value in op.attrs.items()])
+        defined = [*op.outputs, *(x for region in op.regions for x in region.block.args)]
+        parts.append((op.name, operands, attrs, tuple([x.type.dtype for x in defined])))  # type: ignore[attr-defined]
+        for x in defined:
+            numbers[x] = len(numbers)  # type: ignore[index]
+    return tuple(parts)
+
+
+def _describe(kernel: Op, inner: Sequence[Op]) -> str:
+    names = {op.name for op in inner}
+    if kernel.name != "core.generic":
+        return kernel.name.removeprefix("core.")
+    if "core.reduce" in names:
+        return "reduce"
+    if names & {"core.for", "core.while"}:
+        return "loop"
+    if all(name.startswith(_NOT_ARITHMETIC) for name in names):
+        return "copy" if "core.load" in names else "fill"
+    return "elementwise"
+
+
+def _flops(block: Block) -> Index:
+    total: Index = 0
+    for op in ops_of(block):
+        if op.name == "core.reduce":
+            total += _flops(op.body) * product(extents(op.attrs["vars"]))
+        elif op.regions:
+            total += _flops(op.blocks[-1])
+        elif not op.name.startswith(_NOT_ARITHMETIC) and op.result.type.dtype != "i1":
+            total += 1
+    return total
+
+
+def _traffic(kernel: Op, reads: Sequence[Value]) -> Index:
+    """The bytes that must move at least once. A gather reads no more than it asks for."""
+    points = product(extents(kernel.attrs["vars"]))
+    total: Index = sum(device_words(x.type.dtype) for x in kernel.outputs) * points
+    loads = [op for op in index_ops(kernel.body) if op.name == "core.load"]
+    for x in reads:
+        own = [load for load in loads if load.inputs[0] is x]
+        count = product(x.type.shape)
+        if all(load.parent is kernel.body for load in own):
+            count = minimum(count, points * len(own))
+        total += device_words(x.type.dtype) * count
+    return 4 * total

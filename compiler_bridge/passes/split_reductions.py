@@ -1,0 +1,112 @@
+"""Cuts a long sum with few results into parts, which a second kernel joins."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from compiler_bridge.compilation import Compilation, Pass
+from compiler_bridge.ir.copying import Copier
+from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, new_vars
+from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, linearize, product
+from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
+from compiler_bridge.ir.rewriting import remove_dead_ops
+from compiler_bridge.ir.tensor_builder import Indices, Values
+from compiler_bridge.passes.dependence import (
+    Contraction,
+    Dependence,
+    find_contraction,
+    needed_ops,
+    reductions,
+)
+from compiler_bridge.passes.flatten import FlatBuilder, simplify_domain
+from compiler_bridge.passes.tiling import choose_tile, reduction_split
+
+# Parts start at a multiple of this, so that vectors and tiles stay aligned.
+_ALIGNMENT = 16
+
+
+class SplitReductions(Pass):
+    name = "split-reductions"
+
+    def apply(self, module: Op, compilation: Compilation) -> None:
+        if not compilation.opt_level:
+            return
+        limit = compilation.target.limit("maxStorageBuffersPerShaderStage")
+        for function in functions(module):
+            for op in host_ops(function.body):
+                if op.name == "core.generic" and reductions(op):
+                    _split_kernel(op, limit)
+
+
+def _split_kernel(kernel: Op, limit: int) -> None:
+    dependence = Dependence(kernel)
+    contraction = find_contraction(kernel, dependence)
+    if contraction is not None:
+        parts = choose_tile(*contraction.sizes, True)[1]
+        if parts > 1:
+            _split(kernel, contraction.reduction, kernel.attrs["vars"], parts, contraction)
+        return
+    for reduction in reductions(kernel):
+        rows = [var for var in kernel.attrs["vars"] if var in dependence[reduction.result]]
+        parts = reduction_split(reduction, rows)
+        if parts > 1 and len(reduction.results) < limit // 2:
+            _split(kernel, reduction, rows, parts, None)
+
+
+def _split(
+    kernel: Op, reduction: Op, rows: Sequence[Var], parts: int, contraction: Contraction | None
+) -> None:
+    b, summed = FlatBuilder(kernel), reduction.attrs["vars"]
+    b.position = reduction.position
+    total = product(extents(summed))
+    chunk = ceil_divide(total, parts * _ALIGNMENT) * _ALIGNMENT
+    count = ceil_divide(total, chunk) if isinstance(total, int) else parts
+
+    def partial(i: Indices) -> Values:
+        copier = Copier(b, dict(zip(rows, i[1:], strict=True)))
+        copier.ops(needed_ops([kernel.body], reduction.outputs)[:-1])
+
+        def step(k: Indices, old: Values) -> Values:
+            position = i[0] * chunk + k[0]
+            new = copier.body(reduction, delinearize(position, extents(summed)), old)
+            present = b.less(position, total)
+            if contraction is None:
+                return [b.select(present, x, y) for x, y in zip(new, old, strict=True)]
+            factors = copier.get([contraction.rows.value, contraction.columns.value])
+            return [b.add(old[0], b.mul(*(b.select(present, x, b.like(x, 0)) for x in factors)))]
+
+        return b.reduction(
+            [chunk],
+            copier.get(reduction.inputs),
+            step,
+            lambda left, right: copier.block(reduction.blocks[1], [*left, *right]),
+            reduction.attrs["ordered"],
+        )
+
+    shape = [count, *extents(rows)]
+    partials = b.generate_many(shape, partial)
+    if first := producer(partials[0]):
+        simplify_domain(first)
+    _join_parts(reduction, partials, shape, indices_of(rows))
+    remove_dead_ops(kernel.body)
+    simplify_domain(kernel)
+
+
+def _join_parts(
+    reduction: Op, partials: Sequence[Value], shape: Sequence[Index], row: Sequence[Index]
+) -> None:
+    """Make the reduction's step join one part, by a copy of its own combiner."""
+    [part] = reduction.attrs["vars"] = new_vars(shape[:1], "k")
+    block = new_block(x.type for x in reduction.outputs)
+    attrs = {"indices": (linearize([*indices_of([part]), *row], shape),), "bound": ()}
+    loads = [
+        Op("core.load", [x], [result.type], dict(attrs), position=reduction.position)
+        for x, result in zip(partials, reduction.outputs, strict=True)
+    ]
+    combiner = reduction.blocks[1]
+    given = [*arguments(block), *(load.result for load in loads)]
+    mapping = dict(zip(combiner.args, given, strict=True))
+    block.add_ops([*loads, *(op.clone(mapping) for op in ops_of(combiner))])  # type: ignore[arg-type]
+    assert len(yielded(block)) == len(partials)
+    reduction.regions[0].detach_block(0).drop_all_references()
+    reduction.regions[0].add_block(block)

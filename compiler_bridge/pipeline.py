@@ -1,0 +1,136 @@
+"""The whole compiler: text, through every pass in order, to a Program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from compiler_bridge.codegen.assembly import assemble
+from compiler_bridge.compilation import Compilation, Pass
+from compiler_bridge.diagnostics import START, CompileError
+from compiler_bridge.ir.ops import Op
+from compiler_bridge.legalize import LEGALIZE
+from compiler_bridge.limits import Limits
+from compiler_bridge.lowering.driver import LowerToCore
+from compiler_bridge.lowering.entry import describe
+from compiler_bridge.passes.assign_buffers import AssignBuffers
+from compiler_bridge.passes.flatten import Flatten
+from compiler_bridge.passes.fuse import Fuse
+from compiler_bridge.passes.limit_bindings import LimitBindings
+from compiler_bridge.passes.outline_kernels import OutlineKernels
+from compiler_bridge.passes.pack_operands import PackOperands
+from compiler_bridge.passes.reuse_buffers import ReuseBuffers
+from compiler_bridge.passes.split_reductions import SplitReductions
+from compiler_bridge.program import Program
+from compiler_bridge.reader import read
+from compiler_bridge.stages import READ, Stages
+from compiler_bridge.target import Target
+
+if TYPE_CHECKING:
+    from xdsl.pattern_rewriter import RewritePattern
+
+PASSES: list[Pass] = [
+    # Every dialect becomes small generics, which are then merged into kernels.
+    LowerToCore(),
+    Fuse(),
+    LimitBindings(),
+    # Strides are plain once loads are flat, and the next two passes go by strides.
+    Flatten(),
+    PackOperands(),
+    SplitReductions(),
+    # Equal kernels become one here, so each is legalized and printed once.
+    OutlineKernels(),
+    *LEGALIZE,
+    AssignBuffers(),
+    ReuseBuffers(),
+]
+PASS_NAMES = [step.name for step in PASSES]
+
+
+def compile_mlir(
+    source: str,
+    *,
+    function: str | None = None,
+    input_types: Sequence[str] | None = None,
+    target: Target | None = None,
+    opt_level: int = 1,
+    assume_finite: bool = False,
+    stages: bool = False,
+    limits: Limits | None = None,
+    patterns: Mapping[str, RewritePattern] | None = None,
+) -> Program:
+    """Compile one function of an MLIR module, or raise `CompileError`.
+
+    `patterns` maps "read", or a pass's name, to an xDSL pattern that is applied after it.
+    """
+    compilation = Compilation(
+        function,
+        None if input_types is None else list(input_types),
+        target or Target(),
+        opt_level,
+        assume_finite,
+        limits or Limits(),
+    )
+    for name in patterns or ():
+        _check_name(name, [READ, *PASS_NAMES])
+    record = Stages(compilation.limits, stages, patterns or {})
+    with _guarded(record, compilation):
+        module = _run(source, PASSES, compilation, record)
+        program = assemble(module, compilation)
+    record.count_program(program)
+    program.diagnostics, program.stages = compilation.warnings, record.printed
+    return program
+
+
+def run_passes(source: str, names: Sequence[str], compilation: Compilation) -> list[dict[str, str]]:
+    """The IR as it was read, and after each of the named passes.
+
+    A legalization pass also runs on source ops. Any other needs those before it in the pipeline,
+    so they run too.
+    """
+    chosen: list[Pass] = []
+    for name in names:
+        _check_name(name, PASS_NAMES)
+        position = PASS_NAMES.index(name)
+        if PASSES[position] in LEGALIZE:
+            chosen.append(PASSES[position])
+        else:
+            chosen += [step for step in PASSES[: position + 1] if step not in chosen]
+    record = Stages(compilation.limits, True, {})
+    with _guarded(record, compilation):
+        _run(source, chosen, compilation, record)
+    return record.printed
+
+
+def signatures(source: str, limits: Limits) -> list[dict[str, Any]]:
+    """The name, arguments and results of each function."""
+    return describe(read(source, limits))
+
+
+def _run(source: str, passes: Sequence[Pass], compilation: Compilation, record: Stages) -> Op:
+    module = read(source, compilation.limits)
+    record.finish(READ, module)
+    for step in passes:
+        step.apply(module, compilation)
+        record.finish(step.name, module)
+    return module
+
+
+def _check_name(name: str, known: Sequence[str]) -> None:
+    if name not in known:
+        raise CompileError.at(START, f"there is no pass '{name}'; there are: {', '.join(known)}")
+
+
+@contextmanager
+def _guarded(record: Stages, compilation: Compilation) -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        depth = compilation.limits.max_depth
+        message = f"calls and regions together nest too deeply (the limit max_depth is {depth})"
+        raise CompileError.at(START, message) from None
+    except (CompileError, MemoryError):
+        raise
+    except Exception as error:
+        raise CompileError.at(START, record.blame(error)) from error

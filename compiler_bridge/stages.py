@@ -1,0 +1,64 @@
+"""What happens between passes: a caller's own pattern runs, and the IR is printed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from compiler_bridge.diagnostics import START, CompileError
+from compiler_bridge.ir.ops import Op
+from compiler_bridge.limits import Limits
+from compiler_bridge.program import Program
+
+if TYPE_CHECKING:
+    from xdsl.pattern_rewriter import RewritePattern
+
+READ = "read"
+USER_PATTERN = "user-pattern"
+
+
+class Stages:
+    def __init__(
+        self, limits: Limits, prints: bool, patterns: Mapping[str, RewritePattern]
+    ) -> None:
+        self.printed: list[dict[str, str]] = []
+        self._limits, self._prints, self._patterns = limits, prints, patterns
+        self._bytes = 0
+        self._last = READ
+        self._was_rewritten = False
+
+    def finish(self, name: str, module: Op) -> None:
+        self._last = name
+        self._print(name, module)
+        if name in self._patterns:
+            # It brings in xDSL's builtin dialect, which takes longer to import than most compiles.
+            from xdsl.pattern_rewriter import PatternRewriteWalker
+
+            self._was_rewritten = True
+            PatternRewriteWalker(self._patterns[name]).rewrite_region(module.regions[0])
+            self._print(USER_PATTERN, module)
+
+    def _print(self, name: str, module: Op) -> None:
+        if self._prints:
+            from compiler_bridge.ir.printer import print_module
+
+            self.printed.append({"name": name, "ir": print_module(module)})
+            self._count(len(self.printed[-1]["ir"]))
+
+    def count_program(self, program: Program) -> None:
+        self._count(sum(len(kernel["wgsl"]) for kernel in program.kernels))
+        self._count(sum(len(constant["data"] or b"") for constant in program.constants))
+
+    def _count(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > (limit := self._limits.max_output_bytes):
+            raise CompileError.at(
+                START, f"the output is over the limit max_output_bytes of {limit}"
+            )
+
+    def blame(self, error: Exception) -> str:
+        """A message for an exception that no pass meant to raise."""
+        detail = f"{type(error).__name__}: {error}"
+        if self._was_rewritten:
+            return f"your pattern failed, or left IR that cannot be compiled ({detail})"
+        return f"internal compiler error after the stage '{self._last}' ({detail})"
