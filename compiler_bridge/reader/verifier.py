@@ -33,6 +33,8 @@ def _faults(p: Parser, module: Op) -> Iterator[tuple[Op, str]]:
             example = "func.func @main(%x: f32) -> f32 { ... }"
             yield op, f"{shortened(op.name)} must stand in a function, such as {example}"
             return
+        if not isinstance(op.attrs.get("sym_name", ""), str):
+            yield op, f"{shortened(op.name)}: its sym_name must be a string"
         if op.name != "func.func":
             continue
         name = op.attrs["sym_name"]

@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import compiler_bridge
-from compiler_bridge.diagnostics import CompileError
+from compiler_bridge.diagnostics import CompileError, Refusal
 from compiler_bridge.ir.printer import print_module
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader import read
@@ -51,6 +51,9 @@ def compile_whole(source):
     try:
         compiler_bridge.compile_mlir(source, limits=_LIMITS, stages=len(source) % 4 == 0)
     except CompileError as error:
+        # The pipeline reports a fault of its own as a diagnostic, with the exception as its cause.
+        if error.__cause__ and not isinstance(error.__cause__, Refusal):
+            raise error.__cause__ from None
         _check_located(error, source)
 
 

@@ -55,6 +55,7 @@ def test_an_error_names_its_place_and_cause(body, place, message):
         ("ML\xefR\x0bStableHLO", 1, "bytecode"),
         ("ML\ufffdR\x0bStableHLO", 1, "bytecode"),
         (CLEAN.encode("utf-16").decode(errors="replace"), 1, "UTF-8"),
+        ('"util.global"() {sym_name = []} : () -> ()', 1, "must be a string"),
         ("HloModule jit_f", 1, "as_text()"),
         (function_of("%0 = torch.constant.int 1"), 2, 'output_type="linalg-on-tensors"'),
         (function_of("arith.constant dense_resource<__elided__> : tensor<9xf32>"), 2, "export"),
