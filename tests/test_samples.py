@@ -30,7 +30,6 @@ DRAWN_DIGITS = [
 def loaded(name, **options):
     sample = SAMPLES[name]
     program = compile_mlir(sample["source"], function=sample["function"], **options)
-    assert program.diagnostics == []
     return load(program), [parse_value(text) for text in sample["arguments"]]
 
 

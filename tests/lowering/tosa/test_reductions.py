@@ -15,9 +15,9 @@ def windows(x):
 
 def test_a_reduction_keeps_its_axis(filecheck):
     checks = """
-        // CHECK: core.reduce
+        // CHECK: core.generic (i0 < 4, i1 < 1)
+        // CHECK: core.reduce (k0 < 9)
         // CHECK: arith.maximumf
-        // CHECK: tensor<4x1xf32>
     """
     source = single_op("reduce_max", [normal(4, 9)], [normal(4, 1)], "axis(1)")
     filecheck(source + checks, ["lower-to-core"])
