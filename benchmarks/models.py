@@ -32,27 +32,34 @@ class ResNet18(torch.nn.Module):  # type: ignore[misc]
 
 
 class SentenceEncoder(torch.nn.Module):  # type: ignore[misc]
-    """The architecture of all-MiniLM-L6-v2: BERT, a mean over the tokens, and unit length."""
+    """The architecture of all-MiniLM-L6-v2: BERT, a mean over the tokens, and unit length.
 
-    def __init__(self) -> None:
+    The usual attention and mask export as ops that ONNX Runtime runs on the CPU, which would be
+    unfair to it. `plain` spells them in ops that it has on WebGPU.
+    """
+
+    def __init__(self, plain: bool) -> None:
         from transformers import BertConfig, BertModel
 
         super().__init__()
         sizes = {"hidden_size": 384, "intermediate_size": 1536, "vocab_size": _VOCABULARY}
         config = BertConfig(num_hidden_layers=6, num_attention_heads=12, **sizes)
         self.bert = BertModel(config, add_pooling_layer=False)
+        self.bert.set_attn_implementation("eager" if plain else "sdpa")
+        self.plain = plain
         # torch-mlir exports only the buffers that are persistent.
         for name, buffer in list(self.bert.embeddings.named_buffers()):
             self.bert.embeddings.register_buffer(name, buffer.contiguous(), persistent=True)
 
     def forward(self, tokens: Any, mask: Any, segments: Any) -> Any:
-        states = self.bert(tokens, attention_mask=mask, token_type_ids=segments)[0]
+        seen = (mask.float()[:, None, None] - 1) * 1e30 if self.plain else mask
+        states = self.bert(tokens, attention_mask=seen, token_type_ids=segments)[0]
         used = mask.unsqueeze(-1).to(states.dtype)
         return torch.nn.functional.normalize((states * used).sum(1) / used.sum(1).clamp(min=1e-9))
 
 
-def build(name: str) -> Any:
-    model = ResNet18() if name == "resnet18" else SentenceEncoder()
+def build(name: str, plain: bool = False) -> Any:
+    model = ResNet18() if name == "resnet18" else SentenceEncoder(plain)
     generator = np.random.default_rng(0)
     for key, tensor in sorted(model.state_dict().items()):
         if tensor.is_floating_point():

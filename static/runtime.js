@@ -60,6 +60,8 @@ export const typeName = (shape, dtype) => [...shape.map((n) => n ?? "?"), dtype]
 /** The length of a tensor's typed array. @type {(shape: number[], dtype: string) => number} */
 export const lengthOf = (shape, dtype) =>
   shape.reduce((a, b) => a * b, dtype.startsWith("complex") ? 2 : 1);
+/** Chromium rejects every promise of a crashed device; a read then reports the loss. */
+const nothing = () => null;
 /** @type {(value: number, multiple: number) => number} */
 const roundUp = (value, multiple) => Math.ceil(value / multiple) * multiple;
 
@@ -191,7 +193,7 @@ async function buildPipeline(device, kernel) {
   );
   const layout = device.createPipelineLayout({ bindGroupLayouts });
   const compute = { module: device.createShaderModule({ code: kernel.wgsl }), entryPoint: "main" };
-  const cause = device.popErrorScope();
+  const cause = device.popErrorScope().catch(nothing);
   return device.createComputePipelineAsync({ layout, compute }).catch(async (error) => {
     const message = `WebGPU refused the kernel ${kernel.name}: ${((await cause) ?? error).message}`;
     throw new RunError("shader", message, kernel.lines[0]);
@@ -222,7 +224,7 @@ export class Recorder {
     try {
       return work();
     } finally {
-      this.#errors.push(...filters.map(() => this.device.popErrorScope()));
+      this.#errors.push(...filters.map(() => this.device.popErrorScope().catch(nothing)));
     }
   }
 
@@ -300,7 +302,8 @@ export class Recorder {
     try {
       for (const [k, [from, n]] of ranges.entries()) this.copy(from, staging, n, offsets[k]);
       this.submit();
-      const finished = device.queue.onSubmittedWorkDone().then(() => performance.now());
+      const done = device.queue.onSubmittedWorkDone().catch(nothing);
+      const finished = done.then(() => performance.now());
       const mapped = this.checked(() => staging.mapAsync(GPUMapMode.READ));
       signal?.addEventListener("abort", stop);
       const failure = await mapped.catch((error) => error);
@@ -413,7 +416,7 @@ export class Module {
       this.times = { run: finishedAt - start, readBack: performance.now() - finishedAt };
       return outputs;
     });
-    this.#queue = results.catch(() => {});
+    this.#queue = results.catch(nothing);
     return results;
   }
 

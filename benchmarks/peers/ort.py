@@ -73,7 +73,8 @@ def _graph(workload: Workload) -> tuple[Any, list[Array]]:
         from benchmarks import models
 
         name = workload.name
-        exported = torch.onnx.export(models.build(name), models.tensors(name), verbose=False)
+        model = models.build(name, plain=True)
+        exported = torch.onnx.export(model, models.tensors(name), verbose=False)
         return exported.model_proto, models.inputs(name)
     arrays = dict(zip("abc", workload.inputs(), strict=False))
     # As a constant, a filter has its layout changed once, which favours this peer.
