@@ -7,12 +7,13 @@ import re
 import struct
 from collections.abc import Sequence
 
-from compiler_bridge.codegen import library
 from compiler_bridge.diagnostics import CompileError
 from compiler_bridge.ir.core import number
 from compiler_bridge.ir.dense import Number, representable
+from compiler_bridge.ir.folding import fold
 from compiler_bridge.ir.index import INT32_MIN
 from compiler_bridge.ir.ops import Op
+from compiler_bridge.ir.types import ELEMENTS
 
 _TYPES = {
     "i1": "bool",
@@ -65,13 +66,12 @@ _TEMPLATES = {
     "math.ctlz": "countLeadingZeros({0})",
     "math.cttz": "countTrailingZeros({0})",
     "math.ctpop": "countOneBits({0})",
-    "core.opaque_zero": "opaque_zero",
 }
 _DIVISIONS = ("arith.divsi", "arith.divui", "arith.remui")
 _SHIFTS = ("arith.shli", "arith.shrsi", "arith.shrui")
 _OPAQUE = {"f32": "opaque", "i32": "opaque_i32"}
-_LITERAL = re.compile(r"-?\d[\w.+-]*|i32\(-\d+\)")
-_INTEGER = re.compile(r"(?:i32\()?(-?\d+)[i)]?")
+_NUMBER = re.compile(r"\(?(?:i32\()?(-?\d[\d.e+-]*)([if]?)\)*")
+_TRUTHS = {"false": 0, "true": 1}
 _SMALLEST_NORMAL = 2.0**-126
 _LARGEST = (2 - 2.0**-23) * 2.0**127
 
@@ -110,26 +110,17 @@ def literal(value: Number, dtype: str) -> str:
     return f"i32({word})" if word == INT32_MIN else f"{word}i"
 
 
-def _integer(operand: str) -> int | None:
-    match = _INTEGER.fullmatch(operand)
-    return int(match[1]) if match else None
+def _value(operand: str) -> Number | None:
+    """The number that an operand spells, if it is a literal."""
+    match = _NUMBER.fullmatch(operand)
+    if match is None:
+        return _TRUTHS.get(operand)
+    return representable(float(match[1]), "f32") if match[2] == "f" else int(match[1])
 
 
 def _unsigned(operand: str) -> str:
-    value = _integer(operand)
+    value = _value(operand)
     return f"u32({operand})" if value is None else f"{value % 2**32}u"
-
-
-def _evaluated_late(op: Op, operands: Sequence[str]) -> list[str]:
-    """Operands that make no expression which WGSL rejects as it creates the shader."""
-    safe = list(operands)
-    if all(map(_LITERAL.fullmatch, safe)) and op.inputs and op.inputs[0].type.dtype in _OPAQUE:
-        safe[0] = f"{_OPAQUE[op.inputs[0].type.dtype]}({safe[0]})"
-    if op.name in _DIVISIONS and _integer(safe[1]) == 0:
-        safe[1] = "opaque_zero"
-    if op.name in _SHIFTS and (count := _integer(safe[1])) is not None:
-        safe[1] = str(count % 32)
-    return safe
 
 
 def _template(op: Op) -> str:
@@ -148,16 +139,32 @@ def _template(op: Op) -> str:
     return _TEMPLATES[op.name]
 
 
+def _filled(op: Op, operands: Sequence[str]) -> str:
+    template = _template(op)
+    unsigned = list(map(_unsigned, operands)) if "{u[" in template else ()
+    return template.format(*operands, u=unsigned, type=wgsl_type(op.result.type.dtype))
+
+
+def _on_literals(op: Op, operands: Sequence[str], values: Sequence[Number]) -> str:
+    """WGSL would evaluate this as it creates the shader, and reject overflow, NaN or infinity."""
+    sources, dtype = [x.type.dtype for x in op.inputs], op.result.type.dtype
+    if dtype in ELEMENTS and (results := fold(op.name, values, sources, [dtype], op.attrs)):
+        return literal(results[0], dtype)
+    return _filled(op, [f"{_OPAQUE[sources[0]]}({operands[0]})", *operands[1:]])
+
+
 def expression(op: Op, operands: Sequence[str]) -> str:
-    """The WGSL for an op with one result. `operands` are names or literals."""
+    """The WGSL for an op with one result. A compound operand comes in parentheses."""
     if op.name == "arith.constant":
         return literal(op.attrs["value"], op.result.type.dtype)
     if op.name == "wgsl.call":
-        callee = op.attrs["callee"]
-        if callee not in library.functions() and callee != "vec2i":
-            operands = _evaluated_late(op, operands)
-        return f"{callee}({', '.join(operands)})"
-    template = _template(op)
-    operands = _evaluated_late(op, operands)
-    unsigned = list(map(_unsigned, operands)) if "{u[" in template else ()
-    return template.format(*operands, u=unsigned, type=wgsl_type(op.result.type.dtype))
+        return f"{op.attrs['callee']}({', '.join(operands)})"
+    values = list(map(_value, operands))
+    if None not in values:
+        return _on_literals(op, operands, values)
+    # A literal divisor must not be zero, nor a literal shift as wide as the word.
+    if op.name in _DIVISIONS and values[1] == 0:
+        operands = [operands[0], "opaque_zero"]
+    elif op.name in _SHIFTS and values[1] is not None:
+        operands = [operands[0], str(values[1] % 32)]
+    return _filled(op, operands)

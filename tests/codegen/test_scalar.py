@@ -44,9 +44,10 @@ def test_float_literals_read_back_the_same():
         ("arith.divui", "i32", ["a", "-1i"], "i32(u32(a) / 4294967295u)"),
         ("arith.divsi", "i32", ["a", "0i"], "a / opaque_zero"),
         ("arith.shli", "i32", ["a", "33i"], "a << 1u"),
-        ("arith.shli", "i32", ["1i", "31i"], "opaque_i32(1i) << 31u"),
-        ("arith.mulf", "f32", ["3e+38f", "2.0f"], "opaque(3e+38f) * 2.0f"),
-        ("math.rsqrt", "f32", ["0.0f"], "inverseSqrt(opaque(0.0f))"),
+        ("arith.shli", "i32", ["1i", "31i"], "i32(-2147483648)"),
+        ("arith.mulf", "f32", ["3e+38f", "2.0f"], "infinity()"),
+        ("arith.muli", "i32", ["(-2i)", "i32(-2147483648)"], "0i"),
+        ("math.rsqrt", "f32", ["0.0f"], "infinity()"),
     ],
 )
 def test_no_expression_is_one_that_wgsl_rejects(name, dtype, operands, text):

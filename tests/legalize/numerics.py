@@ -99,7 +99,8 @@ def assert_within(bound, error, actual, exact, *inputs):
 def assert_same(actual, expected, *inputs, name=""):
     """Equal, in the sign of zero too. Any NaN is as good as another."""
     expected = np.asarray(expected)
-    wrong = actual != expected
+    with np.errstate(invalid="ignore"):
+        wrong = actual != expected
     if actual.dtype.kind == "f":
         wrong |= np.signbit(actual) != np.signbit(expected)
         wrong &= ~(np.isnan(actual) & np.isnan(expected))

@@ -129,3 +129,30 @@ def test_undefined_integer_ops_in_an_arm_not_taken_are_harmless(execute, dtype):
     }}"""
     host = np.dtype(f"int{dtype[1:]}").type
     assert execute(source, host(-7), host(5), np.False_)[0] == 5
+
+
+def test_an_unrolled_loop_makes_no_constant_that_wgsl_would_reject(execute):
+    source = """
+    func.func @main(%x: tensor<3x4xi32>, %start: tensor<3xi32>) -> tensor<3xi32> {
+      %r = linalg.generic {
+        indexing_maps = [affine_map<(i, k) -> (i, k)>, affine_map<(i, k) -> (i)>],
+        iterator_types = ["parallel", "reduction"]
+      } ins(%x : tensor<3x4xi32>) outs(%start : tensor<3xi32>) {
+      ^bb0(%element: i32, %sum: i32):
+        %position = linalg.index 1 : index
+        %k = arith.index_cast %position : index to i32
+        %zero = arith.constant 0 : i32
+        %huge = arith.constant 3.0e38 : f32
+        %float = arith.sitofp %k : i32 to f32
+        %product = arith.mulf %float, %huge : f32
+        %overflowed = math.isinf %product : f32
+        %divisor = arith.select %overflowed, %k, %zero : i32
+        %quotient = arith.divsi %element, %divisor : i32
+        %term = arith.select %overflowed, %quotient, %zero : i32
+        %next = arith.addi %sum, %term : i32
+        linalg.yield %next : i32
+      } -> tensor<3xi32>
+      return %r : tensor<3xi32>
+    }"""
+    x = np.arange(12, dtype=np.int32).reshape(3, 4) * 6
+    assert_same(execute(source, x, np.zeros(3, np.int32))[0], x[:, 2] // 2 + x[:, 3] // 3)

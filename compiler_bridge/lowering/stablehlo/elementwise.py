@@ -106,10 +106,6 @@ def _float_sign(b: Lowering, x: Value) -> Value:
     return b.select(nonzero, b.op("math.copysign", b.like(x, 1), x), x)
 
 
-def _complex_cube_root(b: Lowering, z: Value) -> Value:
-    return b.op("complex.pow", z, b.like(z, 1 / 3))
-
-
 def _logistic(b: Lowering, x: Value) -> Value:
     # In f16, exp(-x) overflows while the result is still above zero.
     wide = b.convert(x, "f32") if bit_width(x.type.dtype) < 32 else x
@@ -187,7 +183,7 @@ ELEMENTWISE = {
     "add": Cases(2, "arith.addf", "complex.add", "arith.addi", "arith.addi", "arith.ori"),
     "and": _integers(2, "arith.andi", "arith.andi"),
     "atan2": Cases(2, "math.atan2", "complex.atan2"),
-    "cbrt": Cases(1, "math.cbrt", _complex_cube_root),
+    "cbrt": analytic("cbrt"),
     "ceil": Cases(1, "math.ceil"),
     "complex": Cases(2, make_complex),
     "cosine": analytic("cos"),
