@@ -26,7 +26,7 @@ class Visitor(AbstractContextManager):
 
     def __exit__(self, *_):
         self.context.close()
-        assert self.errors == []
+        assert self.errors == [], self.errors
 
     def open(self, url):
         self.page.goto(f"{url}?sample=simple_abs&compiler=browser")
