@@ -60,8 +60,9 @@ fn has_sign(x: f32) -> bool {
   return bitcast<i32>(x) < 0;
 }
 
+// Not by merging two masked words, which lavapipe miscompiles in some kernels.
 fn copysign(magnitude: f32, signed: f32) -> f32 {
-  return bitcast<f32>(magnitude_bits(magnitude) | (bitcast<u32>(signed) & 0x80000000u));
+  return negate_if(bitcast<f32>(magnitude_bits(magnitude)), has_sign(signed));
 }
 
 fn negate_if(x: f32, condition: bool) -> f32 {
