@@ -47,12 +47,13 @@ def _setup_ops(block: Block) -> set[Op]:
     ops = ops_of(block)
     for op in ops[:-1]:
         sources = [producer(x) for x in _uses(op)]
-        is_fixed = op.name == "core.reshape" or (op.results and op.attrs.get("words") == [])
+        is_fixed = op.name == "core.reshape" or op.attrs.get("words") == []
         if op.name == "core.constant":
             from_weights[op] = True
         elif is_fixed and all(source in from_weights for source in sources):
             from_weights[op] = any(from_weights[source] for source in sources)
-    hoisted: set[Op] = set()
+    # An assertion about the weights fails the load.
+    hoisted = {op for op in ops if from_weights.get(op) and not op.results}
     for op in reversed(ops[:-1]):
         if op in hoisted or op not in from_weights:
             for source in map(producer, _uses(op)):

@@ -29,6 +29,7 @@ from compiler_bridge.passes.fusion_costs import Costs, hoisted, is_long, measure
 
 # Ops for each element that a kernel may repeat, to spare a tensor's trip through memory.
 _REPEATED_WORK = 48
+_MOST_READERS = 3
 # Inlining recurses, and drivers choke on very long shaders.
 _MOST_DEPTH = 80
 _MOST_OPS = 1500
@@ -137,10 +138,11 @@ class Planner:
         """Put a generic in its readers' kernels. False where it needs a kernel of its own too."""
         readers, costs = self.accesses.pop(op, {}), self.costs[op]
         others = [user for x in op.outputs for user in users(x) if user.name != "core.load"]
-        if not costs.work or (not others and len(readers) == 1) or self._is_cheap(op):
+        if not costs.work or (not others and len(readers) == 1) or self._is_cheap(op, len(readers)):
             accepted = [k for k, accesses in readers.items() if self._accepts(k, op, accesses)]
             if not costs.work or (len(accepted) == len(readers) and not others):
                 for kernel in accepted:
+                    kernel.repeated_work += costs.work * (len(accepted) > 1)
                     self._inline(kernel, op, readers[kernel])
                 return len(accepted) == len(readers) and not others
         if not readers:
@@ -153,11 +155,11 @@ class Planner:
         self._inline(first, op, readers[first])
         return True
 
-    def _is_cheap(self, op: Op) -> bool:
+    def _is_cheap(self, op: Op, readers: int) -> bool:
         """Whether computing it again costs less than storing it."""
         costs = self.costs[op]
-        sources = [producer(x) for x in costs.tensors]
-        return costs.work <= 2 and len(sources) <= 1 and not any(s in self.costs for s in sources)
+        large = [x for x in costs.tensors if 2 * typical(product(x.type.shape)) > costs.points]
+        return readers <= _MOST_READERS and costs.work <= 3 and len(large) <= 1 and not costs.rows
 
     def _can_store(
         self, kernel: Kernel, op: Op, accesses: dict[Access, int], others: Sequence[Op]

@@ -17,6 +17,8 @@ VECTOR = 4
 # A large GPU. A smaller one runs the same workgroups in more waves, and loses little.
 _CORES = 132
 _BUSY_THREADS = 2**16
+_VECTORS_EACH = 4
+_ROWS_WORKGROUP = 128
 
 
 class Tile(NamedTuple):
@@ -110,10 +112,10 @@ def choose_team(reduction: Op, rows: Sequence[Var], row_elements: int = 1) -> Te
         return Team(threads, min(WORKGROUP // threads, power_of_two(teams)), True, lanes, 1)
     width = vector_width(summed)
     units = ceiling(length, width)
-    each = min(max(row_count * units // _BUSY_THREADS, 1), 4)
+    each = min(max(row_count * units // _BUSY_THREADS, 1), _VECTORS_EACH)
     threads = 1 if length <= 32 and row_count >= _BUSY_THREADS else power_of_two(units // each)
     threads = min(threads, WORKGROUP)
-    together = max(min(128 // threads, power_of_two(row_count)), 1)
+    together = max(min(_ROWS_WORKGROUP // threads, power_of_two(row_count)), 1)
     return Team(threads, together, False, 1, width)
 
 

@@ -13,6 +13,7 @@ import wgpu
 
 from compiler_bridge.program import Command, Dispatch, Program
 from compiler_bridge.runtime.arguments import evaluate
+from compiler_bridge.runtime.clocks import Clocks
 from compiler_bridge.runtime.device import (
     Device,
     GPUBuffer,
@@ -29,6 +30,8 @@ _CALL_SAMPLE_US = 15_000
 _DISPATCH_SAMPLE_US = 2_000
 """Work is repeated for about this long in each sample, since timestamps are coarse."""
 _MOST_REPEATS = 200
+_WARM_UP_US = 800_000
+_RECORDING_US = 6_000
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,12 @@ def measure(module: Module, arguments: Sequence[object], samples: int = 9) -> Me
     module(*arguments)
     wall_us = statistics.median(_wall_us(lambda: module(*arguments)) for _ in range(samples))
     with reporting("time the program"):
-        gpu_us = _call_us(module, module.upload(arguments), samples)
+        clocks, plan = Clocks(device), module.upload(arguments)
+        clocks.hold(_WARM_UP_US)
+        gpu_us = _call_us(module, plan, clocks, samples)
         plan = module.upload(arguments)
-        profiler = _Profiler(module, plan, samples)
+        clocks.hold(_WARM_UP_US)
+        profiler = _Profiler(module, plan, clocks, samples)
         profiler.replay(plan, plan.commands)
         profiler.read([])
     clock = "gpu" if has_feature(device, "timestamp-query") else "wall"
@@ -113,14 +119,17 @@ def _repeats_us(device: Device, work: Callable[[Recorder], None], repeats: int) 
 
 
 def _median_us(
-    device: Device, work: Callable[[Recorder], None], sample_us: float, samples: int
+    clocks: Clocks, work: Callable[[Recorder], None], sample_us: float, samples: int
 ) -> float:
+    def sample(repeats: int) -> float:
+        clocks.hold(sample_us + _RECORDING_US)
+        return _repeats_us(clocks.device, work, repeats)
+
     repeats = 1
-    # The first rounds size the sample, and bring the device's clocks up.
-    for _ in range(3):
-        once = max(_repeats_us(device, work, repeats), 1)
-        repeats = max(1, min(int(sample_us / once), _MOST_REPEATS))
-    return statistics.median(_repeats_us(device, work, repeats) for _ in range(samples))
+    # The first rounds size the sample.
+    for _ in range(2):
+        repeats = max(1, min(int(sample_us / max(sample(repeats), 1)), _MOST_REPEATS))
+    return statistics.median(sample(repeats) for _ in range(samples))
 
 
 class _Snapshot:
@@ -154,7 +163,7 @@ def _written(program: Program, commands: Sequence[Command]) -> set[int]:
     return written
 
 
-def _call_us(module: Module, plan: Plan, samples: int) -> float:
+def _call_us(module: Module, plan: Plan, clocks: Clocks, samples: int) -> float:
     """A program that overwrites an input has it put back before each call, at its own cost."""
     inputs = {declared["buffer"] for declared in module.program.inputs}
     overwritten = [plan.buffers[k] for k in _written(module.program, plan.commands) if k in inputs]
@@ -164,14 +173,15 @@ def _call_us(module: Module, plan: Plan, samples: int) -> float:
         snapshot.restore(recorder)
         recorder.replay(plan, plan.commands)
 
-    return _median_us(module.device, call, _CALL_SAMPLE_US, samples)
+    return _median_us(clocks, call, _CALL_SAMPLE_US, samples)
 
 
 class _Profiler(Recorder):
     """Makes one call, pausing to time each dispatch on the data that it first meets."""
 
-    def __init__(self, module: Module, plan: Plan, samples: int) -> None:
+    def __init__(self, module: Module, plan: Plan, clocks: Clocks, samples: int) -> None:
         super().__init__(module.device)
+        self._clocks = clocks
         self._program, self._plan, self._samples = module.program, plan, min(samples, 3)
         self._timed: dict[int, tuple[Dispatch, float]] = {}
         self._runs: Counter[int] = Counter()
@@ -182,7 +192,7 @@ class _Profiler(Recorder):
             written = _written_by(self._program, launch.dispatch)
             snapshot = _Snapshot(self, [self._plan.buffers[index] for index in written])
             microseconds = _median_us(
-                self.device, lambda to: to.dispatch(launch), _DISPATCH_SAMPLE_US, self._samples
+                self._clocks, lambda to: to.dispatch(launch), _DISPATCH_SAMPLE_US, self._samples
             )
             self._timed[key] = launch.dispatch, microseconds
             snapshot.restore(self)
