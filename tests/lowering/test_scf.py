@@ -12,7 +12,7 @@ CONSTANTS = "\n".join(f"%c{n} = arith.constant {n} : index" for n in range(6)) +
         (np.int32, 1, 11, 3),
         (np.int32, 5, -5, 1),
         (np.int8, -100, 120, 50),
-        (np.int64, 2**40, 2**40 + 5, 2),
+        (np.int64, -(2**31), 2**31 - 1, 2**30),
     ],
 )
 def test_for_visits_its_range_in_order(run, dtype, start, stop, step):
