@@ -57,7 +57,7 @@ def create_app(settings: Settings) -> FastAPI:
         redirect_slashes=False,
     )
     app.add_middleware(GZipMiddleware, compresslevel=1)
-    app.add_middleware(Uploads, settings)
+    app.add_middleware(Uploads, settings, metrics)
     app.add_middleware(Observing, metrics)
     _add_page(app)
     _add_samples(app)
@@ -98,11 +98,13 @@ def _add_samples(app: FastAPI) -> None:
     listing = document(summaries(samples))
     documents = {name: document(sample) for name, sample in samples.items()}
 
+    @app.head("/api/samples", include_in_schema=False)
     @app.get("/api/samples", response_model=list[schemas.SampleSummary], responses=UNCHANGED)
     async def list_samples(request: Request) -> Response:
         """Every sample, in the menu's order."""
         return listing.response(request)
 
+    @app.head("/api/samples/{name}", include_in_schema=False)
     @app.get("/api/samples/{name}", response_model=schemas.Sample, responses=UNCHANGED | NOT_FOUND)
     async def get_sample(name: str, request: Request) -> Response:
         """One sample, with its source."""

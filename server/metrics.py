@@ -17,6 +17,7 @@ class Metrics:
         self.compile_seconds = self._histogram("compile_seconds", "Time in a worker.")
         self.lookups = self._counter("cache_lookups", "By hit, shared or miss.", "result")
         self.cache_bytes = self._gauge("cache_bytes", "Size of the reply cache.")
+        self.pending_bytes = self._gauge("pending_bytes", "Bodies of unanswered requests.")
         self.queued = self._gauge("queued_compiles", "Compiles that wait for a worker.")
         self.workers = self._gauge("workers", "Compile processes that are alive.")
         self.worker_exits = self._counter("worker_exits", "Workers that had to be replaced.")

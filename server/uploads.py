@@ -9,6 +9,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from server.metrics import Metrics
 from server.replies import Reply
 from server.settings import Settings
 
@@ -16,9 +17,10 @@ LINGER_SECONDS = 5
 
 
 class Uploads:
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, metrics: Metrics) -> None:
         self._app, self._settings = app, settings
         self._pending_bytes = 0
+        metrics.pending_bytes.set_function(lambda: self._pending_bytes)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "POST":

@@ -7,7 +7,6 @@ reply is a frame of JSON (status, outcome, and where the compiler failed, if it 
 
 from __future__ import annotations
 
-import codecs
 import gc
 import importlib
 import json
@@ -32,11 +31,14 @@ ORPHAN_GRACE_SECONDS = 5
 
 def reply_to(body: bytes, samples: dict[str, Sample], settings: Settings) -> Reply:
     try:
-        request = CompileRequest.model_validate_json(body.removeprefix(codecs.BOM_UTF8))
+        # Out of memory, json raises MemoryError, where pydantic's own parser ends the process.
+        request = CompileRequest.model_validate(json.loads(body))
     except ValidationError as error:
         fault = error.errors(include_input=False)[0]
         place = ".".join(map(str, ["request", *fault["loc"]]))
         return Reply.error(422, "malformed", f"{place[:100]}: {fault['msg']}")
+    except (ValueError, RecursionError) as error:
+        return Reply.error(422, "malformed", f"request: the body is not JSON: {error}")
     fields = request.model_dump()
     if request.sample is not None:
         if request.sample not in samples:
@@ -76,9 +78,10 @@ def set_alarm(seconds: int) -> None:
 
 
 def write_frames(*frames: bytes) -> None:
-    for frame in frames:
-        sys.stdout.buffer.writelines([FRAME_LENGTH.pack(len(frame)), frame])
-    sys.stdout.buffer.flush()
+    # Under PYTHONUNBUFFERED, sys.stdout.buffer may write only a part of what it is given.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as replies:
+        for frame in frames:
+            replies.writelines([FRAME_LENGTH.pack(len(frame)), frame])
 
 
 def serve_one(length: int, samples: dict[str, Sample], settings: Settings) -> None:

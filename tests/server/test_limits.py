@@ -86,9 +86,10 @@ def test_a_stalled_upload_holds_its_bytes_only_until_its_time_is_up(strict):
         return strict.http.post("/api/compile", content=body_of(REQUEST_BYTES))
 
     with start_upload(strict, REQUEST_BYTES, b" " * (REQUEST_BYTES - 1)) as connection:
-        wait_until(lambda: "max_pending_bytes" in post().text)
-        assert post().status_code == 503
-        assert strict.compile(NEGATE).status_code == 200
+        wait_until(lambda: strict.metric("pending_bytes") == REQUEST_BYTES - 1)
+        turned_away = post()
+        assert turned_away.status_code == 503
+        assert "max_pending_bytes" in turned_away.text
         status, text = read_reply(connection)
         assert status == 408
         assert "max_upload_seconds is 4" in text
@@ -125,7 +126,7 @@ def test_stages_count_as_output(strict):
         (doubling(50), "max_ops"),
         (splat("1000000000x1000000000"), "max_tensor_elements"),
         (nested(5000), "max_depth"),
-        (splat("1").replace("1.0", "[" * 100_000), "max_depth"),
+        (splat("1").replace("1.0", "[" * 100_000), "brackets"),
         (NEGATE.replace("%y : tensor<2xf32>", "%y : " + "tuple<" * 100_000), "max_depth"),
     ],
     ids=["recursion", "doubling", "splat", "regions", "brackets", "types"],

@@ -110,11 +110,13 @@ def test_a_refusal_still_lists_the_functions(server):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        (b"", "Invalid JSON"),
-        (b'{"source": "\xff"}', "Invalid JSON"),
-        (b'{"source": "\\ud800"}', "Invalid JSON"),
-        (b'{"target":' + b"[" * 100_000, "recursion limit"),
-        (b"[]", "object"),
+        (b"", "not JSON"),
+        (b'{"source": "\xff"}', "not JSON"),
+        (b'{"\\ud800": 1}', "request"),
+        (b'{"sample": "\\ud800"}', "no sample named"),
+        (b'{"opt_level": ' + b"9" * 5000 + b"}", "not JSON"),
+        (b'{"target":' + b"[" * 100_000, "recursion"),
+        (b"[]", "dictionary"),
         (b"{}", "either `source` or `sample`"),
         (b'{"source": "", "sample": "simple_abs"}', "either `source` or `sample`"),
         (b'{"source": 7}', "request.source"),
@@ -127,6 +129,11 @@ def test_a_refusal_still_lists_the_functions(server):
 )
 def test_a_malformed_request_is_told_what_is_wrong(server, body, cause):
     assert cause in only_message(server.http.post("/api/compile", content=body))
+
+
+def test_half_of_a_surrogate_pair_in_a_comment_does_no_harm(server):
+    response = server.http.post("/api/compile", content=json.dumps({"source": NEGATE + "//\ud800"}))
+    assert response.json() == server.compile(NEGATE).json()
 
 
 def test_a_pattern_is_refused_and_never_run(server, tmp_path):
