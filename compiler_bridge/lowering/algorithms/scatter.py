@@ -8,9 +8,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
-from compiler_bridge.ir.index import Index, bounds, delinearize, linearize, product
+from compiler_bridge.ir.index import (
+    Index,
+    bounds,
+    ceil_divide,
+    delinearize,
+    linearize,
+    minimum,
+    product,
+)
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering.algorithms.ordering import argsort, by_value, take
 from compiler_bridge.lowering.algorithms.scan import Combiner, scan
@@ -21,6 +30,8 @@ Write: TypeAlias = tuple[Value, Sequence[Index], Sequence[Value]]
 
 # Up to this many updates, comparing every pair of keys is faster than sorting them.
 _FEW_UPDATES = 256
+# lavapipe ends a thread's loops after 65,535 steps, and real drivers have a watchdog.
+_LONGEST_WALK = 16384
 _DROPPED = -1
 
 
@@ -142,34 +153,59 @@ def _by_sorting(
     values: Sequence[Value] = b.generate_many(
         domain, lambda i: updates.at(b.clamp_index(b.load(order, i[:1]), count - 1), i[1:])[2]
     )
-    if combine is not None and associative:
-        values = _run_totals(b, keys, values, combine)
-    walks = combine is not None and not associative
+    if combine is not None and not associative:
+        return _walking_runs(updates, dests, keys, values, combine)
+    totals = values if combine is None else _run_totals(b, keys, values, combine)
 
     def write(i: Sequence[Index], current: Sequence[Value]) -> Write:
         key = b.load(keys, i[:1])
         place = updates.place(key, i[1:])
+        goes_on = b.all([b.less(i[0] + 1, count), b.compare("eq", b.load(keys, [i[0] + 1]), key)])
+        new: Sequence[Value] = [b.load(x, i) for x in totals]
+        if combine is not None:
+            new = combine([b.load(x, place) for x in current], new)
+        return b.select(goes_on, b.constant(0, "i1"), updates.is_kept(key)), place, new
+
+    return list(b.scatter(dests, domain, write))
+
+
+def _walking_runs(
+    updates: _Updates,
+    dests: Sequence[Value],
+    keys: Value,
+    values: Sequence[Value],
+    combine: Combiner,
+) -> list[Value]:
+    """The first update of a run applies them all in turn. A dispatch takes one stretch of keys."""
+    b = updates.b
+
+    def write(start: Index, i: Sequence[Index], current: Sequence[Value]) -> Write:
+        own, stop = start + i[0], minimum(start + _LONGEST_WALK, updates.count)
+        key = b.load(keys, [own])
+        place = updates.place(key, i[1:])
 
         def in_run(number: Index) -> Value:
             same_key = b.compare("eq", b.load(keys, [number]), key)
-            return b.all([b.inside([number], [count]), same_key])
-
-        inner = in_run(i[0] - 1 if walks else i[0] + 1)
-        leads = b.select(inner, b.constant(0, "i1"), updates.is_kept(key))
-        if combine is None:
-            return leads, place, [b.load(x, i) for x in values]
+            return b.all([b.less(start - 1, number), b.less(number, stop), same_key])
 
         def step(state: Sequence[Value]) -> list[Value]:
             new = [b.load(x, [b.as_index(state[0]), *i[1:]]) for x in values]
             return [b.add(state[0], b.like(state[0], 1)), *combine(state[1:], new)]
 
-        start = [b.index(i[0]), *(b.load(x, place) for x in current)]
-        if not walks:
-            return leads, place, step(start)[1:]
-        end = b.while_(start, lambda state: b.all([leads, in_run(b.as_index(state[0]))]), step)
-        return leads, place, end[1:]
+        kept = b.all([b.less(own, stop), updates.is_kept(key)])
+        leads = b.select(in_run(own - 1), b.constant(0, "i1"), kept)
+        first = [b.index(own), *(b.load(x, place) for x in current)]
+        last = b.while_(first, lambda state: b.all([leads, in_run(b.as_index(state[0]))]), step)
+        return leads, place, last[1:]
 
-    return list(b.scatter(dests, domain, write))
+    domain = [minimum(updates.count, _LONGEST_WALK), *updates.lanes]
+    return list(
+        b.for_(
+            ceil_divide(updates.count, _LONGEST_WALK),
+            dests,
+            lambda stretch, old: b.scatter(old, domain, partial(write, stretch * _LONGEST_WALK)),
+        )
+    )
 
 
 def _run_totals(

@@ -58,7 +58,16 @@ def test_other_dtypes_in_part_of_a_row(dtype, name):
     assert_like_a_loop(module, 300, "add", dtype, width=2)
 
 
-def test_one_program_takes_any_number_of_updates():
-    module = load(compile_mlir(scatter_rows("?", "maximum")))
+@pytest.mark.parametrize("op", ["maximum", "subtract"])
+def test_one_program_takes_any_number_of_updates(op):
+    module = load(compile_mlir(scatter_rows("?", op)))
     for count in (0, 1, 33, 2000):
-        assert_like_a_loop(module, count, "maximum")
+        assert_like_a_loop(module, count, op)
+
+
+def test_a_group_longer_than_one_thread_may_loop(run):
+    count, table = 70_000, np.zeros((9, 3), np.int32)
+    ones = np.ones((count, 1), np.int32)
+    [result] = run(scatter_rows(count, "subtract", width=1), table, ones, ones)
+    table[1, 0] = -count
+    np.testing.assert_array_equal(result, table)
