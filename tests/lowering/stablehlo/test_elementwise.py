@@ -33,6 +33,12 @@ def test_roots_and_logarithms(gives, x):
     gives(each(["sqrt", "rsqrt", "cbrt", "log", "log_plus_one", "sign"], "%a"), [x], expected, 1e-5)
 
 
+def test_a_function_of_a_function(gives):
+    """Lavapipe has miscompiled this pair, though each is right alone."""
+    body = "%e = stablehlo.exponential %a : $a\n%r = stablehlo.tanh %e : $a"
+    gives(body, [FLOATS], [np.tanh(np.exp(FLOATS))], 1e-6)
+
+
 def test_rounding(gives):
     away = np.float32([-3, -2, -1, 0, 1, 2, 3, 9])
     expected = [np.floor(FLOATS), np.ceil(FLOATS), np.round(FLOATS), away]
