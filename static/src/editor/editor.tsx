@@ -43,6 +43,18 @@ const theme = EditorView.theme({
 // Ctrl+Enter runs the program, wherever the focus is.
 const keys = defaultKeymap.filter(({ key }) => key !== "Mod-Enter");
 
+// Where Chromium types over highlighted text itself, it copies the colour into a style attribute,
+// which the Content-Security-Policy forbids.
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { readOnly, selection } = view.state;
+    if (inputType !== "insertText" || data === null || selection.main.empty) return false;
+    const typed = { userEvent: "input.type", scrollIntoView: true };
+    if (!readOnly) view.dispatch(view.state.replaceSelection(data), typed);
+    return true;
+  },
+});
+
 export const readOnly = EditorState.readOnly.of(true);
 
 export function editorState(doc: string, label: string, extensions: Extension): EditorState {
@@ -51,6 +63,7 @@ export function editorState(doc: string, label: string, extensions: Extension): 
     extensions: [
       lineNumbers(),
       history(),
+      typeOverSelection,
       bracketMatching(),
       syntaxHighlighting(colours),
       keymap.of([...keys, ...historyKeymap, ...searchKeymap]),

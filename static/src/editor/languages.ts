@@ -16,7 +16,7 @@ export const mlir = StreamLanguage.define(
       { regex: /%[\w$.#-]+/, token: "variableName" },
       { regex: /[@^][\w$.-]*/, token: "labelName" },
       { regex: /[#!][\w$.]+/, token: "meta" },
-      { regex: /0x[\dA-Fa-f]+\b(?!>)/, token: "number" },
+      { regex: /0x[\dA-Fa-f]+\b/, token: "number" },
       { regex: /(?:(?:\d+|\?)x)*(?:[su]?i\d+|b?f\d+|index|complex)\b/, token: "typeName" },
       { regex: /(?:tensor|vector|memref|tuple)(?=<)/, token: "typeName" },
       { regex: /-?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?|(?:true|false)\b/, token: "number" },

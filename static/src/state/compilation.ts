@@ -183,6 +183,7 @@ export function compileContinuously(): void {
     previous = wanted;
     if (fresh) {
       functions.value = [];
+      approved.value = null;
       reply.value = program.value = compileTime.value = null;
     }
     pause = new Promise((resolve) => setTimeout(resolve, typing ? TYPING_PAUSE_MS : 0));

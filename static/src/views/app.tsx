@@ -7,6 +7,7 @@ import { Header } from "./header.tsx";
 import { lazy } from "./lazy.tsx";
 import { ResultsView } from "./results.tsx";
 import { SourcePane } from "./source-pane.tsx";
+import { Splitter, split } from "./splitter.tsx";
 import { Notices, StatusBar } from "./status.tsx";
 
 const VIEWS = {
@@ -67,10 +68,11 @@ export function App() {
       <main>
         <Notices />
         <div class="panes">
-          <div class="inputs">
+          <div class="inputs" style={{ "--split": `${split.value}%` }}>
             <SourcePane />
             <CallPane />
           </div>
+          <Splitter />
           <Views />
         </div>
       </main>

@@ -23,16 +23,13 @@ function FunctionMenu() {
   const listed = functions.value.toSorted((a, b) => Number(b.public) - Number(a.public));
   const names = new Set([...listed.map(({ name }) => name), chosen]);
   return (
-    <>
-      <label for="function">Function</label>
-      <select id="function" value={chosen} onChange={(e) => chooseFunction(e.currentTarget.value)}>
-        {[...names].map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-      </select>
-    </>
+    <select id="function" value={chosen} onChange={(e) => chooseFunction(e.currentTarget.value)}>
+      {[...names].map((name) => (
+        <option key={name} value={name}>
+          {name}
+        </option>
+      ))}
+    </select>
   );
 }
 
@@ -81,32 +78,35 @@ export function CallPane() {
   const inputs = signature.value?.inputs ?? [];
   return (
     <fieldset class="call" disabled={fetching.value !== null}>
-      <div class="row">
-        <FunctionMenu />
-        <Buttons />
-      </div>
       <div class="values">
         <div class="column">
-          <div class="row wrapping">
-            <label for="arguments">Arguments</label>
-            <Parameters inputs={inputs} />
+          <div class="labelled">
+            <label for="function">Function</label>
+            <span class="row wrapping">
+              <FunctionMenu />
+              <Parameters inputs={inputs} />
+            </span>
           </div>
-          <textarea
-            id="arguments"
-            rows={Math.max(FEWEST_ROWS, Math.min(argumentLines.value.length, MOST_ROWS))}
-            wrap="off"
-            spellcheck={false}
-            autocapitalize="off"
-            placeholder="One value a line, such as 2x2xf32=1 2 3 4"
-            value={work.value.arguments}
-            onInput={(event) => typeArguments(event.currentTarget.value)}
-          />
+          <div class="labelled">
+            <label for="arguments">Arguments</label>
+            <textarea
+              id="arguments"
+              rows={Math.max(FEWEST_ROWS, Math.min(argumentLines.value.length, MOST_ROWS))}
+              wrap="off"
+              spellcheck={false}
+              autocapitalize="off"
+              placeholder="One value a line, such as 2x2xf32=1 2 3 4"
+              value={work.value.arguments}
+              onInput={(event) => typeArguments(event.currentTarget.value)}
+            />
+          </div>
           <Sliders inputs={inputs} />
           <Attached />
         </div>
         {pad && inputs[pad.argument] && <Pad pad={pad} inputs={inputs} />}
       </div>
       <Failure />
+      <Buttons />
     </fieldset>
   );
 }

@@ -7,7 +7,6 @@ import { lengthOf, type Tensor, typeName } from "../../runtime.js";
 import { rounded } from "../figures.ts";
 import { saveFile } from "../files/saving.ts";
 import { bar, line, points } from "../pictures/charts.ts";
-import { channelAxis } from "../pictures/image-layout.ts";
 import type { Painter } from "../pictures/painter.ts";
 import { heatmap, image } from "../pictures/rasters.ts";
 import { numbersOf, type Statistics, statisticsOf } from "../pictures/statistics.ts";
@@ -23,9 +22,9 @@ const product = (shape: number[]) => lengthOf(shape, "i1");
 
 function suitedPicture(shape: number[]): string {
   const length = shape.at(-1) ?? 1;
-  const channels = shape.at(channelAxis(shape) ?? shape.length) ?? 1;
   if (product(shape) === length) return length <= MOST_BARS ? "bar" : "line";
-  return channels > 1 && product(shape.slice(-3)) >= SMALLEST_IMAGE ? "image" : "heatmap";
+  const coloured = shape.length >= 3 && ([3, 4].includes(length) || shape.at(-3) === 3);
+  return coloured && product(shape.slice(-3)) >= SMALLEST_IMAGE ? "image" : "heatmap";
 }
 
 function coordinates(index: number, shape: number[]): number[] {

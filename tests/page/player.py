@@ -1,0 +1,133 @@
+"""A visitor who knows the page's controls, and the programs that several tests type."""
+
+import base64
+import io
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.server.visitor import PATIENCE_MS, Visitor
+
+expect.set_options(timeout=PATIENCE_MS)
+
+# Watches the real WebGPU: nothing is replaced.
+WATCH_THE_GPU = """if (globalThis.GPUDevice) {
+  window.gpu = { buffers: new Set(), devices: [], shaders: 0, uploaded: 0 };
+  const after = (type, name, note) => {
+    const original = type.prototype[name];
+    type.prototype[name] = function (...given) {
+      const result = original.apply(this, given);
+      note(result, this, given);
+      return result;
+    };
+  };
+  after(GPUDevice, "createBuffer", (buffer) => gpu.buffers.add(buffer));
+  after(GPUBuffer, "destroy", (_, buffer) => gpu.buffers.delete(buffer));
+  after(GPUDevice, "createShaderModule", () => gpu.shaders++);
+  after(GPUQueue, "writeBuffer", (_, __, given) => (gpu.uploaded += given[2].byteLength));
+  after(GPUAdapter, "requestDevice", async (device) => gpu.devices.push(await device));
+}"""
+
+DROP = """(files) => {
+  const dataTransfer = new DataTransfer();
+  for (const [name, type, base64] of files) {
+    dataTransfer.items.add(new File([Uint8Array.fromBase64(base64)], name, { type }));
+  }
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def square(type_, name="main"):
+    return (
+        f"func.func @{name}(%x: tensor<{type_}>) -> tensor<{type_}> {{\n"
+        f"  %y = arith.mulf %x, %x : tensor<{type_}>\n"
+        f"  return %y : tensor<{type_}>\n}}\n"
+    )
+
+
+# Two results of different shapes, so two kernels: lines 2 and 3.
+TWO_KERNELS = """\
+func.func @main(%a: tensor<4xf32>, %b: tensor<3xf32>) -> (tensor<4xf32>, tensor<3xf32>) {
+  %twice = arith.addf %a, %a : tensor<4xf32>
+  %ratio = arith.divf %b, %b : tensor<3xf32>
+  return %twice, %ratio : tensor<4xf32>, tensor<3xf32>
+}
+"""
+
+
+def saved(save, *arrays, **named):
+    """The bytes that np.save or np.savez writes."""
+    file = io.BytesIO()
+    save(file, *arrays, **named)
+    return file.getvalue()
+
+
+class Player(Visitor):
+    def __init__(self, browser, url):
+        super().__init__(browser)
+        self.url, self.compiles = url, []
+        self.context.add_init_script(WATCH_THE_GPU)
+        self.page.on("request", self._note_compile)
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.menu = self.page.get_by_label("Sample")
+        self.function = self.page.get_by_label("Function")
+        self.arguments = self.page.get_by_label("Arguments")
+        self.outputs = self.page.locator("#outputs")
+        self.problems = self.page.locator("#problems")
+        self.failure = self.page.locator("#failure")
+        self.notices = self.page.locator("#notices")
+        self.view = self.page.get_by_role("tabpanel")
+
+    def _note_compile(self, request):
+        if request.url.endswith("/api/compile"):
+            self.compiles.append(request.post_data_json)
+
+    def visit(self, address="?sample=simple_abs"):
+        self.page.goto(f"{self.url}/{address}")
+        self.await_compile()
+
+    def await_compile(self):
+        expect(self.page.locator("#times")).to_contain_text("compile")
+        expect(self.page.locator("#times")).not_to_contain_text("compile \N{EN DASH}")
+
+    def start_with(self, source, arguments=None):
+        self.visit()
+        self.write(source)
+        if arguments is not None:
+            self.arguments.fill(arguments)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+
+    def show(self, tab):
+        self.page.get_by_role("tab", name=tab).click()
+
+    def await_rest(self):
+        expect(self.button("Stop")).to_be_disabled()
+
+    def line(self, number):
+        return self.editor.locator(".cm-line").nth(number - 1)
+
+    def gpu(self, expression):
+        return self.page.evaluate(f"gpu.{expression}")
+
+    def drop(self, files, media_type=""):
+        listed = [
+            [name, media_type, base64.b64encode(data).decode()] for name, data in files.items()
+        ]
+        self.page.evaluate(DROP, listed)
+
+    def download(self, button):
+        with self.page.expect_download() as event:
+            self.press(button)
+        return event.value
+
+    def result(self, index=0):
+        return np.load(self.download(f"Save .npy of Result {index}").path())
+
+    def share(self):
+        self.press("Share")
+        return self.page.get_by_label("Link", exact=True).input_value()
