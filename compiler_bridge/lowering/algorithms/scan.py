@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from compiler_bridge.ir.index import Index, bounds, minimum
+from compiler_bridge.ir.index import INT32_MAX, Index, bounds, maximum, minimum
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.context import Lowering
@@ -45,7 +45,7 @@ def scan(
         return list(b.generate_many(shape, lambda i: joined(i, 0, i[axis])))
 
     # The last block is carried nowhere, so every block with a total is whole.
-    blocks = (shape[axis] - minimum(shape[axis], 1)) // _BLOCK
+    blocks = minimum(maximum(shape[axis] - 1, 0), INT32_MAX) // _BLOCK
     totals = b.generate_many(
         replaced(shape, axis, blocks), lambda i: joined(i, i[axis] * _BLOCK, _BLOCK - 1)
     )
