@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from benchmarks.report import markdown_table
 from compiler_bridge import CompileError, compile_mlir
+from server.catalogue import read_samples
 
-SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 _REPEATS = 5
 _LAYERS = (100, 1000)
 
@@ -29,11 +29,11 @@ class Usage(NamedTuple):
     peak_bytes: int
 
 
-def warm_seconds(source: str) -> float:
+def warm_seconds(source: str, function: str | None = None) -> float:
     times = []
     for _ in range(1 + _REPEATS):
         start = time.perf_counter()
-        compile_mlir(source)
+        compile_mlir(source, function=function)
         times.append(time.perf_counter() - start)
     return statistics.median(times[1:])
 
@@ -87,8 +87,10 @@ def programs_summary(files: list[Path], iree: str) -> str:
 
 
 def samples_table() -> str:
-    times = warm_times(sorted(SAMPLES.glob("*.mlir")))
-    rows = [[f"`{file.stem}`", f"{1e3 * seconds:.1f}"] for file, seconds in times.items()]
+    rows = [
+        [f"`{name}`", f"{1e3 * warm_seconds(sample['source'], sample['function']):.1f}"]
+        for name, sample in read_samples().items()
+    ]
     return markdown_table([["Sample", "Warm (ms)"], *rows])
 
 

@@ -207,7 +207,7 @@ export class Recorder {
   /** @type {Promise<GPUError | null>[]} */ #errors = [];
   #recorded = 0;
   /** When the device last finished its work. */
-  finishedAt = 0;
+  doneAt = 0;
 
   /** @param {GPUDevice} device @param {AbortSignal} [signal] @param {T.Observer} [observe] */
   constructor(device, signal, observe) {
@@ -316,7 +316,7 @@ export class Recorder {
       }
       // A valid buffer that we did not destroy fails to map only where its device is gone.
       if (failure) throw new RunError("device-lost", `the GPU device was lost: ${failure.message}`);
-      this.finishedAt = await finished;
+      this.doneAt = await finished;
       const bytes = staging.getMappedRange();
       return ranges.map((_, k) => bytes.slice(offsets[k], offsets[k + 1]));
     } finally {
@@ -412,8 +412,7 @@ export class Module {
     const results = this.#queue.then(async () => {
       const [start, recorder] = [performance.now(), new Recorder(this.device, signal, observe)];
       const outputs = await this.#execute(recorder, work, this.program.outputs);
-      const { finishedAt } = recorder;
-      this.times = { run: finishedAt - start, readBack: performance.now() - finishedAt };
+      this.times = { run: recorder.doneAt - start, readBack: performance.now() - recorder.doneAt };
       return outputs;
     });
     this.#queue = results.catch(nothing);

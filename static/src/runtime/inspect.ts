@@ -161,6 +161,6 @@ const CLOCKS = {
     const start = performance.now();
     for (let k = 0; k < repeats; k++) recorder.dispatch(launch);
     await recorder.read([]);
-    return recorder.finishedAt - start;
+    return recorder.doneAt - start;
   },
 };
