@@ -60,6 +60,8 @@ def _bitcast(b: Lowering, op: Op, x: Value) -> Value:
         return x
     if is_complex(source) or is_complex(target):
         raise Refusal(f"the bits of {source} cannot be read as {target}")
+    if source == "f64":
+        b.warn("these are the bits of an f64 that was rounded to f32, so the low 29 are zero")
     if bit_width(source) == bit_width(target):
         return b.elementwise(lambda value: _reinterpret(b, value, target), x)
     return (split_bits if bit_width(source) > bit_width(target) else join_bits)(b, x, target)

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from numpy import inf, nan
 
+from compiler_bridge import compile_mlir
+
 FLOATS = np.float32([-2.5, -1.5, -0.5, 0.25, 0.5, 1.5, 2.5, 9])
 COMPLEX = np.complex64([1 + 2j, -0.5 + 0.25j, -1 - 1j, 0.75 - 0.5j])
 
@@ -160,6 +162,14 @@ def test_bitcast_across_widths_is_little_endian(gives, wide, narrow):
     body = """%r = stablehlo.bitcast_convert %a : ($a) -> $r
               %s = stablehlo.bitcast_convert %b : ($b) -> $s"""
     gives(body, [pieces, joined], [joined, pieces])
+
+
+def test_reading_the_bits_of_an_f64_warns_of_those_that_are_lost():
+    program = compile_mlir("""func.func @main(%x: tensor<f64>) -> tensor<i64> {
+      %bits = stablehlo.bitcast_convert %x : (tensor<f64>) -> tensor<i64>
+      return %bits : tensor<i64>
+    }""")
+    assert [warning.line for warning in program.diagnostics if "low 29" in warning.message] == [2]
 
 
 @pytest.mark.parametrize(
