@@ -72,6 +72,7 @@ def test_arguments_follow_the_signature_and_sizes_can_be_edited(player):
     player.start_with(square("?x2xf32") + square("3xf32", "other"))
     expect(player.function.locator("option")).to_have_text(["main", "other"])
     expect(player.arguments).to_have_value("4x2xf32=random")
+    expect(player.page.locator(".description")).to_have_count(0)
     player.page.get_by_label("Size 0 of").fill("7")
     expect(player.arguments).to_have_value("7x2xf32=random")
     player.run("7x2xf32=[")

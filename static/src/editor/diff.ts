@@ -10,6 +10,9 @@ const theme = EditorView.theme({
   "&.cm-merge-b .cm-changedLine": { background: "var(--added)" },
   "&.cm-merge-b .cm-deletedChunk": { background: "var(--removed)" },
   "&.cm-merge-b .cm-collapsedLines": { background: "var(--panel)", color: "var(--muted)" },
+  "&.cm-merge-b .cm-collapsedLines::before, &.cm-merge-b .cm-collapsedLines::after": {
+    content: "none",
+  },
 });
 
 /** One new op renumbers every later value, so lines are compared without numbers and indentation. */

@@ -68,13 +68,32 @@ const remembered = new Map<string, string>();
 /** The work when the visitor last typed in the box, unless a compile has landed since. */
 let typedFor: Work | undefined;
 
+/** The box is not rewritten under the cursor: a signature that lands meanwhile waits here. */
+let focus: { waiting?: Signature } | undefined;
+
+export function focusArguments(): void {
+  focus = {};
+}
+
+export function blurArguments(): void {
+  const waiting = focus?.waiting;
+  focus = undefined;
+  if (waiting) fitArguments(waiting);
+}
+
 export function typeArguments(typed: string): void {
   edit({ arguments: typed });
   typedFor = work.value;
 }
 
 /** Rewrites the lines that a change of signature has left behind, and never those meant for it. */
-export function fitArguments({ inputs }: Signature): void {
+export function fitArguments(signature: Signature): void {
+  if (focus && fitted?.opening === opening.value) {
+    focus.waiting = signature;
+    return;
+  }
+  if (focus) focus = {};
+  const { inputs } = signature;
   const types = inputs.map(({ shape, dtype }, k) => `${k}:${typeName(shape, dtype)}`);
   const lines = argumentLines.value;
   const earlier = fitted?.opening === opening.value ? fitted.types : undefined;

@@ -12,10 +12,12 @@ import {
   discard,
   draftId,
   drafts,
+  fetchedSample,
   open,
   plainAddress,
   reportStorageFailure,
   sample,
+  UNTITLED,
   work,
 } from "./workspace.ts";
 
@@ -52,7 +54,7 @@ async function recallSample(): Promise<void> {
   const name = work.value.sample;
   if (!samples.value.some((listed) => listed.name === name)) return;
   const found = await getSample(name as string).catch(() => null);
-  if (work.value.sample === name) sample.value = found;
+  if (work.value.sample === name) fetchedSample.value = found;
 }
 
 async function openSample(name: string, changes: Partial<Work> = {}): Promise<boolean> {
@@ -60,7 +62,7 @@ async function openSample(name: string, changes: Partial<Work> = {}): Promise<bo
     const found = await fetchEntry(name, getSample(name));
     if (!found) return false;
     const pattern = found.pattern && { ...found.pattern, code: found.pattern.code.join("\n") };
-    sample.value = found;
+    fetchedSample.value = found;
     open({
       title: found.title,
       from: "sample",
@@ -150,7 +152,7 @@ export async function discardDraft(): Promise<void> {
   if (!confirm(`Discard “${draft.title}”? This cannot be undone.`)) return;
   const next = sample.value?.name ?? samples.value[0]?.name;
   if (next) await choose(next);
-  if (draftId.value === id) open({ title: "Untitled", from: "file", work: BLANK });
+  if (draftId.value === id) open({ ...UNTITLED });
   discard(id);
 }
 

@@ -19,11 +19,16 @@ export interface Opening {
   work: Work;
 }
 
-export const opening = signal<Opening>({ title: "Untitled", from: "file", work: BLANK });
+export const UNTITLED: Opening = { title: "Untitled", from: "file", work: BLANK };
+
+export const opening = signal(UNTITLED);
 export const work = signal(BLANK);
 export const source = computed(() => work.value.source);
 export const attachments = signal(NOTHING);
-export const sample = signal<Sample | null>(null);
+export const fetchedSample = signal<Sample | null>(null);
+export const sample = computed(() =>
+  fetchedSample.value?.name === work.value.sample ? fetchedSample.value : null,
+);
 /** The sample, for as long as its own function is the one chosen. */
 export const calledSample = computed(() =>
   sample.value?.function === work.value.function ? sample.value : null,
@@ -55,7 +60,6 @@ export function open(opened: Opening, draft: string | null = null, attached = NO
     work.value = opened.work;
     attachments.value = attached;
     draftId.value = draft;
-    if (sample.value?.name !== opened.work.sample) sample.value = null;
     dismiss("share");
   });
 }
@@ -83,11 +87,16 @@ function nextDraftId(): string {
   return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 }
 
+function draftTitle(): string {
+  const { title, from, work: opened } = opening.value;
+  if (opened.sample !== work.value.sample) return UNTITLED.title;
+  return from === "sample" || from === "link" ? `${title} (edited)` : title;
+}
+
 function save(): void {
-  const { title, from } = opening.value;
   const draft: Draft = {
     id: nextDraftId(),
-    title: from === "sample" || from === "link" ? `${title} (edited)` : title,
+    title: draftTitle(),
     saved: Date.now(),
     work: work.value,
   };
@@ -117,6 +126,13 @@ export function edit(changes: Partial<Work>): void {
     work.value = { ...work.value, ...changes };
     save();
   });
+}
+
+/** Text that replaces all of a sample is no longer that sample, until that is undone. */
+export function editSource(text: string, replacesAll: boolean): void {
+  const opened = opening.value.work;
+  const kept = replacesAll ? null : work.value.sample;
+  edit({ source: text, sample: text === opened.source ? opened.sample : kept });
 }
 
 /** A change by the page, which makes no draft. */

@@ -1,6 +1,12 @@
 // The function to call, its arguments, and the buttons that call it.
 
-import { argumentLines, chooseFunction, typeArguments } from "../state/arguments.ts";
+import {
+  argumentLines,
+  blurArguments,
+  chooseFunction,
+  focusArguments,
+  typeArguments,
+} from "../state/arguments.ts";
 import { functions, signature } from "../state/compilation.ts";
 import { activity, animate, failure, run, stop } from "../state/execution.ts";
 import { fetching } from "../state/navigation.ts";
@@ -97,6 +103,8 @@ export function CallPane() {
               autocapitalize="off"
               placeholder="One value a line, such as 2x2xf32=1 2 3 4"
               value={work.value.arguments}
+              onFocus={focusArguments}
+              onBlur={blurArguments}
               onInput={(event) => typeArguments(event.currentTarget.value)}
             />
           </div>

@@ -18,7 +18,7 @@ import {
   revealed,
   selectedLines,
 } from "../state/pointing.ts";
-import { edit, opening, sample, source } from "../state/workspace.ts";
+import { editSource, opening, sample, source } from "../state/workspace.ts";
 
 function offsetOf(doc: Text, line: number, column: number): number {
   const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
@@ -36,8 +36,12 @@ const extensions = [
   mlir,
   litLines,
   placeholder("Paste MLIR here, or drop a file."),
-  EditorView.updateListener.of(({ docChanged, selectionSet, state, view }) => {
-    if (docChanged) edit({ source: state.doc.toString() });
+  EditorView.updateListener.of(({ changes, selectionSet, state, view }) => {
+    if (!changes.empty) {
+      let untouched = 0;
+      changes.iterGaps((_before, _after, length) => (untouched += length));
+      editSource(state.doc.toString(), untouched <= 1);
+    }
     if (selectionSet && view.hasFocus) {
       cursorLine.value = state.doc.lineAt(state.selection.main.head).number;
     }
