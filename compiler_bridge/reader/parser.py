@@ -13,7 +13,7 @@ from compiler_bridge.limits import Limits
 from compiler_bridge.reader.dialects import DIALECTS, dialect_of
 from compiler_bridge.reader.scanner import SyntaxFault, shortened
 from compiler_bridge.reader.types import UNREAD
-from compiler_bridge.reader.unknown_ops import skip_op
+from compiler_bridge.reader.unknown_ops import at_end_of_op, skip_op
 from compiler_bridge.reader.values import Argument, ValueParser
 
 _DEFAULT_DIALECTS = {
@@ -212,16 +212,17 @@ class Parser(ValueParser):
         Either way the lowering meets it, and can list it with every other unsupported op.
         """
         start, depth = self.start, self.depth
-        skip_op(self, op.start)
-        end = self.start
-        self.seek(start)
         try:
             op.operands = self.operands()
             self.attr_dict(op)
-            self.signature(op)
-            if self.start == end or self.token == "loc":
-                return
+            self.expect(":")
+            inputs, op.types = self.function_type()
         except SyntaxFault:
             self.depth = depth
+        else:
+            if at_end_of_op(self) and len(inputs) == len(op.operands):
+                self.check_types(op.operands, inputs)
+                return
         op.operands, op.attrs, op.types = [], {}, [UNREAD] * op.result_count
-        self.seek(end)
+        self.seek(start)
+        skip_op(self, op.start)

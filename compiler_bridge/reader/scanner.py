@@ -32,7 +32,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(rb"\\([0-9A-Fa-f]{2}|.)")
 _NAMED_ESCAPES = {b"n": b"\n", b"t": b"\t"}
-_BRACKET = re.compile(rf"{STRING}|//[^\n]*+|->|>=|<=|[()\[\]{{}}<>]")
+_BRACKET = re.compile(rf"{STRING}|//[^\n]*+|->|>=|<=|[()\[\]{{}}<>\"]")
 _SPLIT = re.compile(r"^[ \t]*+// ?-----", re.MULTILINE)
 _CLOSER = {"(": ")", "[": "]", "{": "}", "<": ">"}
 _LONGEST_NUMBER = 400
@@ -246,6 +246,8 @@ class Scanner:
                 if not closers:
                     self.seek(match.start() + 1)
                     return self.source[start : match.start() + 1].encode(errors="replace").decode()
+            elif found == '"':
+                self.fail("this string has no closing quote", match.start())
             elif found in ")]}":
                 self.fail(f"expected '{closers[-1]}', but found '{found}'", match.start())
         return self.fail(f"this '{self.token}' is never closed")

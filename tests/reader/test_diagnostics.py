@@ -30,6 +30,8 @@ CLEAN = "func.func @f(%x: f32) -> f32 {\n  %0 = math.exp %x : f32\n  return %0 :
         ("scf.if %c { scf.yield %f : f32 }", (2, 13), "yields (f32), but its scf.if needs ()"),
         ("scf.if %c -> f32 { scf.yield %f : f32 }", (3, 1), "expected 'else'"),
         ("tensor.generate { ^b(%k: index): math.exp %f : f32 } : tensor<1xf32>", (2, 34), "yield"),
+        ('my.op ["\\"]', (2, 8), "no closing quote"),
+        ("my.op %n : (f32) -> ()", (2, 7), "%n is used as f32"),
         ("return", (2, 1), "must be the last op"),
         ("call @nowhere() : () -> ()", (2, 1), "there is no function @nowhere"),
         ("call @main(%f) : (f32) -> ()", (2, 1), "but is given (f32)"),
