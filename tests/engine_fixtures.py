@@ -9,7 +9,7 @@ import pytest
 from compiler_bridge import compile_mlir
 from compiler_bridge.runtime.elements import HOST_DTYPES
 
-RUNTIME = Path(__file__).resolve().parents[2] / "static/runtime.js"
+RUNTIME = Path(__file__).resolve().parents[1] / "static/runtime.js"
 LOAD_RUNTIME = """async text => {
   window.runtime = await import(URL.createObjectURL(new Blob([text], {type: "text/javascript"})));
   window.device = await (await navigator.gpu.requestAdapter()).requestDevice();
@@ -43,7 +43,7 @@ def from_page(output):
     return np.frombuffer(data, HOST_DTYPES[output["dtype"]]).reshape(output["shape"])
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def run_in_chromium(browser, tmp_path_factory):
     blank = tmp_path_factory.mktemp("page") / "blank.html"
     blank.write_text("<!doctype html>")
