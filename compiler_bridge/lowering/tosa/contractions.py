@@ -60,7 +60,7 @@ def _correlated(b: Lowering, padded: Value, weight: Value, window: Window) -> Va
 
         return b.sum([*window.extents, channels], term)
 
-    return b.generate([*window.places(padded), weight.type.shape[0]], element)
+    return b.generate([*window.places(b, padded), weight.type.shape[0]], element)
 
 
 def _conv(
@@ -105,7 +105,7 @@ def _depthwise_conv2d(
 
         return b.sum(extents, term)
 
-    return _biased(b, op, b.generate([*window.places(padded), channels * copies], element), bias)
+    return _biased(b, op, b.generate([*window.places(b, padded), channels * copies], element), bias)
 
 
 def _times_transpose(b: Lowering, left: Value, right: Value) -> Value:

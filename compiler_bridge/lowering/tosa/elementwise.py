@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
+from collections.abc import Sequence
+from functools import partial, reduce
 
 from compiler_bridge.diagnostics import Refusal
+from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float, is_integer, is_unsigned
 from compiler_bridge.lowering import views
@@ -65,9 +67,36 @@ def scalar_op(op: Op, name: str) -> str:
     return _IGNORING_NAN.get(chosen, chosen) if ignores_nan(op) else chosen
 
 
+def _broadcast(b: Lowering, *operands: Value) -> list[Value]:
+    """NumPy's rule, by which a `?` extent is repeated too in any call where it is 1."""
+    rank = max(x.type.rank for x in operands)
+    shape: list[Index] = []
+    for axis in range(-rank, 0):
+        extents = [x.type.shape[axis] for x in operands if -axis <= x.type.rank]
+        fixed = [n for n in extents if isinstance(n, int) and n != 1]
+        shape.append(reduce(b.same, fixed) if fixed else _longest(extents))
+
+    def stretched(x: Value) -> Value:
+        own, wanted = x.type.shape, shape[rank - x.type.rank :]
+        if all(n in (1, m) for n, m in zip(own, wanted, strict=True)):
+            return x
+        for n, m in zip(own, wanted, strict=True):
+            fits = b.op("arith.ori", b.equal(n, m), b.equal(n, 1))
+            b.check(fits, "extents that are broadcast must be equal, or 1")
+        return b.generate(
+            wanted, lambda i: b.load(x, [minimum(k, n - 1) for k, n in zip(i, own, strict=True)])
+        )
+
+    return [views.broadcast_to(b, stretched(x), shape) for x in operands]
+
+
+def _longest(extents: Sequence[Index]) -> Index:
+    return reduce(maximum, [n for n in extents if n != 1] or [1])
+
+
 def _matched(b: Lowering, *operands: Value) -> list[Value]:
     common_dtype(*operands)
-    return views.broadcast_together(b, *operands)
+    return _broadcast(b, *operands)
 
 
 def _direct(name: str, b: Lowering, op: Op, *operands: Value) -> Value:
@@ -83,7 +112,7 @@ def _compare(predicate: str, b: Lowering, op: Op, x: Value, y: Value) -> Value:
 
 def _select(b: Lowering, op: Op, condition: Value, x: Value, y: Value) -> Value:
     expect(BOOLEAN, condition)
-    return b.select(*views.broadcast_together(b, condition, *_matched(b, x, y)))
+    return b.select(*_broadcast(b, condition, *_matched(b, x, y)))
 
 
 def _abs(b: Lowering, op: Op, x: Value) -> Value:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from compiler_bridge.diagnostics import Refusal
-from compiler_bridge.ir.index import Index, bounds, product
+from compiler_bridge.ir.index import Index, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.scatter import Write, scatter
@@ -74,8 +74,8 @@ def _slice(
 
 def _tile(b: Lowering, op: Op, x: Value, multiples: Value | None = None) -> Value:
     shape, counts = x.type.shape, integers(b, op, "multiples", multiples, x.type.rank)
-    if any(bounds(count)[1] < 1 for count in counts):
-        raise Refusal(f"each multiple must be at least 1, but they are {counts}")
+    for count in counts:
+        require(b, count - 1, "each multiple must be at least 1")
     return b.generate(
         [extent * count for extent, count in zip(shape, counts, strict=True)],
         lambda i: b.load(x, [i[axis] % n if n != 0 else 0 for axis, n in enumerate(shape)]),

@@ -83,7 +83,7 @@ def _pooled(b: Lowering, padded: Value, window: Window, kind: str) -> Value:
             kind, window.extents, lambda k: b.load(padded, [*window.source(i, k), i[3]])
         )
 
-    return b.generate([*window.places(padded), padded.type.shape[3]], element)
+    return b.generate([*window.places(b, padded), padded.type.shape[3]], element)
 
 
 def _max_pool2d(b: Lowering, op: Op, x: Value, *shapes: Value) -> Value:

@@ -10,7 +10,7 @@ from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering.context import Lowering
-from compiler_bridge.lowering.operands import result_dtype
+from compiler_bridge.lowering.operands import require, result_dtype
 from compiler_bridge.lowering.tosa.parameters import (
     Rules,
     accumulator,
@@ -66,6 +66,8 @@ def _resize(
         ((axis.extent - 1) * axis.unit - axis.offset + edge) // axis.step + 1
         for axis, edge in zip((rows, columns), borders, strict=True)
     ]
+    for extent in space:
+        require(b, extent - 1, "the offset and the border leave no pixel")
     dtype = accumulator(result_dtype(op))
     wide = b.convert(x, dtype, from_unsigned=has_unsigned(op))
 

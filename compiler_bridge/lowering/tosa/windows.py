@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Number
-from compiler_bridge.ir.index import Index, bounds
+from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.operands import require
 
 
 @dataclass(frozen=True)
@@ -27,13 +27,13 @@ class Window:
         interior = [0, *gaps, 0] if gaps else None
         return views.pad(b, x, b.splat([], fill, x.type.dtype), low, high, interior)
 
-    def places(self, padded: Value) -> list[Index]:
+    def places(self, b: Lowering, padded: Value) -> list[Index]:
         """The result's extents, but for its channels."""
         batch, *space, _ = padded.type.shape
         axes = zip(space, self.extents, self.strides, self.dilations, strict=True)
         counts = [(n - 1 - (k - 1) * dilation) // stride + 1 for n, k, stride, dilation in axes]
-        if any(bounds(count)[1] < 1 for count in counts):
-            raise Refusal("the window is larger than the padded input")
+        for count in counts:
+            require(b, count - 1, "the window is larger than the padded input")
         return [batch, *counts]
 
     def source(self, place: Sequence[Index], offset: Sequence[Index]) -> list[Index]:

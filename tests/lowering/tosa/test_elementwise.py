@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from scipy import special
 
+from compiler_bridge import compile_mlir
+from compiler_bridge.runtime import ArgumentError, load
 from tests.lowering.tosa.programs import integers, normal, single_op
 
 NAN, INF = np.nan, np.inf
@@ -80,6 +82,20 @@ def test_bits_of_narrow_integers(check):
             "arithmetic_right_shift", [x, amounts], np.int8(wanted), attributes=f"round({rounds})"
         )
     check("clz", [np.int32([0, 1, -1, 65536])], np.int32([32, 31, 0, 15]))
+
+
+def test_an_unknown_extent_is_broadcast_where_it_is_one():
+    source = """
+    func.func @main(%a: tensor<?x?xf32>, %b: tensor<?x4xf32>) -> tensor<?x4xf32> {
+      %0 = tosa.sub %a, %b : (tensor<?x?xf32>, tensor<?x4xf32>) -> tensor<?x4xf32>
+      return %0 : tensor<?x4xf32>
+    }"""
+    module = load(compile_mlir(source))
+    for first, second in (((3, 4), 3), ((1, 4), 5), ((2, 1), 1), ((0, 4), 0)):
+        a, b = normal(*first), normal(second, 4) * 2
+        np.testing.assert_array_equal(module(a, b)[0], a - b, strict=True)
+    with pytest.raises(ArgumentError, match="equal, or 1"):
+        module(normal(2, 4), normal(3, 4))
 
 
 def test_select_and_pow(check):
