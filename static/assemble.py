@@ -28,7 +28,7 @@ def make(output: str, inputs: list[str], *command: str) -> None:
 
 
 def assemble(parts: list[str]) -> None:
-    make(NODE_MODULES, ["package-lock.json"], "npm", "ci")
+    make(NODE_MODULES, ["package-lock.json"], "npm", "ci", "--include=dev")
     if "page" in parts:
         inputs = [NODE_MODULES, "static/*.*", "static/src/**/*"]
         make("static/dist/main.js", inputs, "node", "static/build.mjs")

@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from tests.browser_fixtures import wait_until
-from tests.server.programs import NEGATE, ramp, variant, weighted
+from tests.server.programs import NEGATE, chain, ramp, variant, weighted
 
 
 @pytest.fixture
@@ -37,9 +37,11 @@ def await_lookups(server, result, count):
 
 def test_a_worker_killed_in_mid_compile_is_replaced(start_server, clients):
     server = start_server()
+    (busy,) = server.workers()
+    idle_seconds = busy.cpu_times().user
+    doomed = clients.submit(server.compile, chain(100_000))
+    wait_until(lambda: busy.cpu_times().user > idle_seconds + 0.1)
     with stalled(server) as worker:
-        doomed = clients.submit(server.compile, NEGATE)
-        await_lookups(server, "miss", 1)
         queued = clients.submit(server.compile, variant(1))
         await_lookups(server, "miss", 2)
         worker.kill()
