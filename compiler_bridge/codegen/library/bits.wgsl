@@ -60,9 +60,11 @@ fn has_sign(x: f32) -> bool {
   return bitcast<i32>(x) < 0;
 }
 
-// Not by merging two masked words, which lavapipe miscompiles in some kernels.
+// One mask is opaque. With AVX-512, lavapipe's LLVM makes one instruction of a merge by constant
+// masks and a select after it, and gets its truth table wrong (llvm-project 157929).
 fn copysign(magnitude: f32, signed: f32) -> f32 {
-  return negate_if(bitcast<f32>(magnitude_bits(magnitude)), has_sign(signed));
+  let sign_bit = 0x80000000u | u32(opaque_zero);
+  return bitcast<f32>(magnitude_bits(magnitude) | (bitcast<u32>(signed) & sign_bit));
 }
 
 fn negate_if(x: f32, condition: bool) -> f32 {
