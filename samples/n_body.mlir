@@ -22,14 +22,17 @@ func.func @step(%positions: tensor<256x2xf32>, %velocities: tensor<256x2xf32>,
     linalg.yield %new_sum : f32
   } -> tensor<256x256xf32>
 
+  // A weak spring to the centre keeps runaway bodies in view.
+  %stiffness = arith.constant dense<-0.25> : tensor<256x2xf32>
+  %spring = arith.mulf %positions, %stiffness : tensor<256x2xf32>
+
   // Each pair adds mass * gap / distance^3 to a body's acceleration.
-  %zeros = arith.constant dense<0.0> : tensor<256x2xf32>
   %accelerations = linalg.generic {
     indexing_maps = [#own, #others, #pair, #own],
     iterator_types = ["parallel", "parallel", "reduction"]
   } ins(%positions, %positions, %distances2
         : tensor<256x2xf32>, tensor<256x2xf32>, tensor<256x256xf32>)
-    outs(%zeros : tensor<256x2xf32>) {
+    outs(%spring : tensor<256x2xf32>) {
   ^bb0(%here: f32, %there: f32, %distance2: f32, %sum: f32):
     %gap = arith.subf %there, %here : f32
     %nearness = math.rsqrt %distance2 : f32

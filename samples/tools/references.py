@@ -140,7 +140,7 @@ def heat(plate: Array, rate: Array, x: Array, y: Array) -> Results:
 def n_body(positions: Array, velocities: Array, dt: Array, softening: Array) -> Results:
     gaps = positions[None] - positions[:, None]
     distances = np.sqrt((gaps**2).sum(2, keepdims=True) + softening**2)
-    velocities = velocities + dt * (gaps / distances**3).mean(1)
+    velocities = velocities + dt * ((gaps / distances**3).mean(1) - positions / 4)
     return floats(positions + dt * velocities, velocities)
 
 

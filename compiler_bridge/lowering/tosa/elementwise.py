@@ -73,7 +73,7 @@ def _broadcast(b: Lowering, *operands: Value) -> list[Value]:
     shape: list[Index] = []
     for axis in range(-rank, 0):
         extents = [x.type.shape[axis] for x in operands if -axis <= x.type.rank]
-        fixed = [n for n in extents if isinstance(n, int) and n != 1]
+        fixed: list[Index] = [n for n in extents if isinstance(n, int) and n != 1]
         shape.append(reduce(b.same, fixed) if fixed else _longest(extents))
 
     def stretched(x: Value) -> Value:
