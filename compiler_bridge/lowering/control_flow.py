@@ -177,13 +177,13 @@ class ControlFlowBuilder(AccumulatingBuilder):
                 return counters.setdefault(position, Var("n", -(2**63), 2**63)).expr
             return self.argument_size(x)
 
-        evaluator, point = Evaluator(given), Point()
+        evaluator, point = Evaluator(given, exact=True), Point()
         predicate = comparison.attrs["predicate"]
         try:
             sides = [evaluator.scalar(x, point) for x in comparison.inputs]
             [(position, counter)] = counters.items()
             step = evaluator.element(yielded(body)[position], ()) - counter.expr
-            first = {counter: self._with_arguments.element(loop.inputs[position], ())}
+            first = {counter: self._for_counts.element(loop.inputs[position], ())}
             room = margin(predicate, *(substitute(side, first) for side in sides))
             slope = stride(margin("s" + predicate[-2:], *sides), counter)
         except (NotKnown, ValueError):

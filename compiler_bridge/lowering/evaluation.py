@@ -15,6 +15,7 @@ from compiler_bridge.ir.core import bound_values, extents
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.folding import fold
 from compiler_bridge.ir.index import (
+    INT32_MIN,
     Expr,
     Index,
     Var,
@@ -26,9 +27,10 @@ from compiler_bridge.ir.index import (
     minimum,
     never_negative,
     substitute,
+    variables,
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
-from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide
+from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide, fits_word
 from compiler_bridge.ir.types import bit_width
 
 _MOST_DEPTH = 100
@@ -106,10 +108,15 @@ class Point:
 
 
 class Evaluator:
-    """`given` may supply an index for a scalar argument or a rank-0 tensor that no op makes."""
+    """`given` may supply an index for a scalar argument or a rank-0 tensor that no op makes.
 
-    def __init__(self, given: Callable[[Value], Index | None] = lambda _: None) -> None:
-        self._given = given
+    An `exact` evaluator does not take a scalar argument for a size: it may be negative, or wrap.
+    """
+
+    def __init__(
+        self, given: Callable[[Value], Index | None] = lambda _: None, exact: bool = False
+    ) -> None:
+        self._given, self._exact = given, exact
         self._elements: dict[tuple[Value, tuple[Index, ...]], Any] = {}
         self._depth = 0
 
@@ -165,7 +172,10 @@ class Evaluator:
             raise NotKnown
         given, dtypes = [x.type.dtype for x in op.inputs], [x.type.dtype for x in op.outputs]
         if any(isinstance(operand, Expr) for operand in operands):
-            return [_symbolic(op.name, operands, given[0], dtypes[0], op.attrs)]
+            result = _symbolic(op.name, operands, given[0], dtypes[0], op.attrs)
+            if self._exact and _may_differ(op.name, operands, result, dtypes[0]):
+                raise NotKnown
+            return [result]
         results = fold(op.name, operands, given, dtypes, op.attrs)
         if results is None:
             raise NotKnown
@@ -203,6 +213,16 @@ def _bounded(index: Index | None) -> Index:
     if index is None or complexity(index) > _MOST_COMPLEXITY:
         raise NotKnown
     return index
+
+
+def _may_differ(name: str, operands: Sequence[Index], result: Index, dtype: str) -> bool:
+    """Whether an op on a scalar argument may give other than its expression does."""
+    if dtype == "i1" or not any(var.low == INT32_MIN for x in operands for var in variables(x)):
+        return False
+    if name.endswith("ui") and not all(map(never_negative, operands)):
+        return True
+    # Even for an i64: a kernel computes the expression in 32 bits.
+    return not fits_word(result)
 
 
 def _symbolic(

@@ -51,6 +51,7 @@ class SizeBuilder(TensorBuilder):
         # Arithmetic on a scalar argument may wrap, so it counts as a size only where one is needed.
         self._without_arguments = Evaluator()
         self._with_arguments = Evaluator(self.argument_size)
+        self._for_counts = Evaluator(self.argument_size, exact=True)
 
     def argument_size(self, x: Value) -> Index | None:
         """The size that an integer scalar argument of the function stands for."""
@@ -136,7 +137,7 @@ class SizeBuilder(TensorBuilder):
         values: dict[Var, Index] = {}
         for var in sorted(variables(index), key=lambda var: var.order):
             if not var.is_size:
-                found = var.value and self.try_sizes(var.value)
+                found = var.value and self._evaluated(var.value, self._for_counts)
                 if not found:
                     return None
                 values[var] = found[0]
