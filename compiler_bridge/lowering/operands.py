@@ -15,6 +15,9 @@ from compiler_bridge.lowering.context import Lowering, Rule
 DYNAMIC_ENTRY = -(2**63)
 """In a list such as `static_offsets`, an entry that the next operand gives."""
 
+# More constants than this are better read from a table than chosen by comparisons.
+_MOST_SELECTED = 8
+
 
 class Kind(NamedTuple):
     description: str
@@ -109,7 +112,11 @@ def tensor_of(b: Lowering, elements: Sequence[Value], shape: Sequence[Index], dt
     """A tensor of scalars, in row-major order."""
     if not elements:
         return b.splat(shape, 0, dtype)
-    common_dtype(*elements)
+    dtype = common_dtype(*elements)
+    if len(elements) > _MOST_SELECTED:
+        numbers = [known[0] for known in map(b.known, elements) if known]
+        if len(numbers) == len(elements):
+            return b.dense(Dense.of(numbers, map(b.static, shape), dtype))
 
     def pick(position: Index, start: int, stop: int) -> Value:
         if stop - start == 1:

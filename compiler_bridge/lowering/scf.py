@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from xdsl.ir import Block
+
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, delinearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, terminator, users, yielded
@@ -169,16 +171,24 @@ def _index_switch(b: Lowering, op: Op, selector: Value) -> Sequence[Value]:
     default, *blocks = op.blocks
     cases = integers(op.attrs["cases"])
     expect_count(len(blocks), set(cases), "distinct case values")
-    ordered = list(zip(cases, blocks, strict=True))
+    if not blocks:
+        return b.inline(default, [])
 
-    def from_case(number: int) -> Sequence[Value]:
-        if number == len(ordered):
-            return b.inline(default, [])
-        value, block = ordered[number]
-        matches = b.compare("eq", selector, b.like(selector, value))
-        return b.if_(matches, lambda: b.inline(block, []), lambda: from_case(number + 1))
+    def search(ordered: Sequence[tuple[int, Block]]) -> Sequence[Value]:
+        if len(ordered) == 1:
+            return b.inline(ordered[0][1], [])
+        lower, upper = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
+        is_lower = b.compare("lt", selector, b.like(selector, upper[0][0]))
+        return b.if_(is_lower, lambda: search(lower), lambda: search(upper))
 
-    return from_case(0)
+    def is_no_case(x: Value) -> Value:
+        return b.all([b.compare("ne", x, b.like(x, case)) for case in cases])
+
+    return b.if_(
+        b.elementwise(is_no_case, selector),
+        lambda: b.inline(default, []),
+        lambda: search(sorted(zip(cases, blocks, strict=True), key=lambda pair: pair[0])),
+    )
 
 
 RULES: dict[str, Rule] = {

@@ -13,6 +13,7 @@ CONSTANTS = "\n".join(f"%c{n} = arith.constant {n} : index" for n in range(6)) +
         (np.int32, 5, -5, 1),
         (np.int8, -100, 120, 50),
         (np.int64, -(2**31), 2**31 - 1, 2**30),
+        (np.int32, -(2**31), 2**31 - 1, 2**30),
     ],
 )
 def test_for_visits_its_range_in_order(run, dtype, start, stop, step):
@@ -28,13 +29,31 @@ def test_for_visits_its_range_in_order(run, dtype, start, stop, step):
     check(run, body, [dtype(start), dtype(stop), dtype(step)], list(np.array([x, y]).astype(dtype)))
 
 
-def test_an_unsigned_loop_passes_the_sign_bit(run):
+@pytest.mark.parametrize(("step", "last"), [(np.int8(50), -6), (np.int32(2**30), -(2**30))])
+def test_an_unsigned_loop_passes_the_sign_bit(run, step, last):
     body = """
-        %r0 = scf.for unsigned %i = %a to %b step %a iter_args(%last = %a) -> (i8) : i8 {
-          scf.yield %i : i8
+        %r0 = scf.for unsigned %i = %a to %b step %a iter_args(%last = %a) -> (!a) : !a {
+          scf.yield %i : !a
         }
     """
-    check(run, body, [np.int8(50), np.int8(-1)], [np.int8(250 - 256)])
+    check(run, body, [step, type(step)(-1)], [type(step)(last)])
+
+
+@pytest.mark.parametrize(
+    ("bound", "a", "turns"), [("minui", -2, 5), ("remui", -2, 4), ("muli", 858993460, 4)]
+)
+def test_a_count_from_arguments_wraps_as_the_source_does(run, bound, a, turns):
+    body = f"""
+        %zero = arith.constant 0 : i32
+        %one = arith.constant 1 : i32
+        %five = arith.constant 5 : i32
+        %n = arith.{bound} %a, %five : i32
+        %r0 = scf.for %i = %zero to %n step %one iter_args(%x = %b) -> (!b) : i32 {{
+          %sum = arith.addi %x, %b : !b
+          scf.yield %sum : !b
+        }}
+    """
+    check(run, body, [np.int32(a), counting(3)], [counting(3) * (turns + 1)])
 
 
 def test_a_loop_carries_tensors_that_swap(run):
@@ -167,6 +186,13 @@ def test_index_switch(run, selector, power):
         }
     """
     check(run, body, [counting(4), np.int64(selector)], [counting(4) ** power], b="index")
+
+
+def test_a_switch_may_have_more_cases_than_regions_may_nest(run):
+    squares = "".join(f"%s{n} = arith.constant {n * n} : i32\n" for n in range(100))
+    cases = "".join(f"case {n} {{ scf.yield %s{n} : i32 }}\n" for n in range(99, 0, -1))
+    body = f"{squares}%r0 = scf.index_switch %a -> i32\n{cases}default {{ scf.yield %s0 : i32 }}"
+    check(run, body, [np.int64(37)], [np.int32(37 * 37)], a="index")
 
 
 def test_forall_writes_its_tiles(run):

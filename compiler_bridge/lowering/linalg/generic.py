@@ -96,6 +96,13 @@ def _lower(
             b.iteration = outer
         return [new[k] for k in group]
 
+    def assert_only(i: Sequence[Index]) -> Value:
+        body((), i, [operand.element(b, i) for operand in inputs], ())
+        return b.constant(0, "i1")
+
+    if not outputs:
+        b.generate(extents, assert_only)
+        return []
     # Outputs along the same loops share a nest. One that nothing uses is left out of it, so that
     # the argmax beside the maximum of PyTorch's softmax does not hide a plain reduction.
     groups: dict[frozenset[int], list[int]] = {}
@@ -114,7 +121,7 @@ def _lower(
 
 def _generic(b: Lowering, op: Op, *operands: Value) -> list[Value]:
     maps, kinds = op.attrs["indexing_maps"], op.attrs["iterator_types"]
-    if not op.outputs:
+    if len(op.outputs) != op.attrs.get("operandSegmentSizes", [len(op.outputs)])[-1]:
         raise Refusal("there must be a result for each `outs` tensor")
     if not set(kinds) <= {"parallel", "reduction"}:
         raise Refusal('each iterator type must be "parallel" or "reduction"')

@@ -146,6 +146,14 @@ def test_a_body_gathers_and_asserts(run):
         check(run, body, [np.int32([4, 0]), counting(2, 3), table], [table[[3, 0]]])
 
 
+def test_a_generic_may_only_assert(run):
+    body = generic("", "i", ["i"], "a", "", 'cf.assert %xa, "not all"\nlinalg.yield', "i1")
+    body = body.replace(" = linalg", "linalg").replace("-> ()", "%r0 = arith.andi %a, %a : !a")
+    check(run, body, [np.ones(3, bool)], [np.ones(3, bool)])
+    with pytest.raises(Exception, match="not all"):
+        check(run, body, [np.arange(3) > 0], [np.arange(3) > 0])
+
+
 def test_the_short_forms(run):
     a, b = whole(2, 3), whole(3)
     body = """

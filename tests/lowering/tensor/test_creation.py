@@ -15,6 +15,13 @@ def test_tensors_from_scalars(run):
     check(run, body, inputs, expected, c="index", r2="tensor<2x?xi8>")
 
 
+def test_many_constant_elements_are_a_table(run, filecheck):
+    body = "".join(f"%x{n} = arith.constant {n} : i32\n" for n in range(1, 13))
+    body += f"%r0 = tensor.from_elements {', '.join(f'%x{n}' for n in range(1, 13))} : !r0"
+    check(run, body, [], [counting(3, 4)])
+    filecheck(function("// CHECK: core.constant\n" + body, [], [counting(3, 4)]), ["lower-to-core"])
+
+
 @pytest.mark.parametrize("rows", [0, 3])
 def test_generate_with_a_size_that_is_an_argument(run, rows):
     body = """
