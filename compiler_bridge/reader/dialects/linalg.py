@@ -41,10 +41,12 @@ _NAMED = """
 
 
 def clauses(p: Parser, op: Draft) -> None:
-    """Any of `name = value`, `name(value)` and `{attrs}`, up to `ins` or `outs`."""
+    """Any of `name = value`, `name(value)`, `<kind>` and `{attrs}`, up to `ins` or `outs`."""
     while p.token not in ("ins", "outs"):
         if p.token == "{":
             p.attr_dict(op)
+        elif p.token == "<":
+            op.attrs["kind"] = p.plain()
         elif p.at_keyword() and p.peek() in ("=", "("):
             name = p.take()
             enclosed = p.take() == "("

@@ -9,6 +9,7 @@ from compiler_bridge.reader.syntax import (
     conversion,
     family,
     index_operands,
+    keywords,
     mixed_list,
     operands_and_attributes,
     result_only,
@@ -91,7 +92,15 @@ def _constant_mask(p: Parser, op: Draft) -> None:
     result_only(p, op)
 
 
+def _extract_slice(p: Parser, op: Draft) -> None:
+    op.operands = p.operands()
+    keywords(p, op)
+    conversion(p, op)
+
+
 def _insert_slice(p: Parser, op: Draft) -> None:
+    op.operands = p.operands()
+    keywords(p, op)
     result_only(p, op)
     p.expect("into")
     destination = p.type()
@@ -126,6 +135,7 @@ SYNTAX: dict[str, Syntax] = {
     **SHARED_SYNTAX,
     **family("vector", "splat from_elements step create_mask", result_only),
     "vector.constant_mask": _constant_mask,
+    "vector.extract_strided_slice": _extract_slice,
     "vector.insert_strided_slice": _insert_slice,
     "vector.outerproduct": _outer_product,
     "vector.transfer_read": _transfer,
