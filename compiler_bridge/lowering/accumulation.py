@@ -13,6 +13,7 @@ from compiler_bridge.ir.index import delinearize, is_size, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
 from compiler_bridge.ir.tensor_builder import Combiner, Indices, Step, Values
 from compiler_bridge.ir.types import bit_width
+from compiler_bridge.lowering import argmax
 from compiler_bridge.lowering.sizes import SizeBuilder
 
 # Commutative and associative ops, each with the value that changes nothing, by bit width.
@@ -110,8 +111,12 @@ class AccumulatingBuilder(SizeBuilder):
 
         carrying = _ops_that_carry(draft)
         found = [_monoid(draft, k, carrying) for k in range(len(inits))]
-        if all(found) and not any(op.name == "core.assert" for op in walk(block)):
+        asserts = any(op.name == "core.assert" for op in walk(block))
+        search = None if asserts or associative else argmax.recognize(draft, carrying)
+        if all(found) and not asserts:
             results = inits
+        elif search and all(map(is_size, extents)):
+            results = list(argmax.reduction(self, search, extents, inits, term))
         elif associative and all(map(is_size, extents)):
             results = list(self.reduction(extents, inits, again, associative, ordered=True))
         else:
