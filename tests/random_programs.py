@@ -5,6 +5,7 @@ whose values would leave that range is dropped. Only the last step may round.
 """
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ NUMPY = DTYPES | {"ui8": np.uint8, "ui16": np.uint16, "ui32": np.uint32, "ui64":
 NUMPY |= {"bf16": np.float32}
 LARGEST_WHOLE = {"bf16": 2**8, "f16": 2**11, "f32": 2**24, "f64": 2**24, "complex<f32>": 2**22}
 EXTENTS = [1, 2, 3, 4, 5, 7, 8, 12, 16, 17, 32, 33, 64, 67, 130, 257, 1025]
+# Three times this stays below the 65,535 steps after which lavapipe ends a loop.
 MOST_ELEMENTS = 20_000
 
 
@@ -55,8 +57,10 @@ class RandomProgram:
         for _ in range(random.randint(1, 10)):
             self.attempt(random.choice(steps))
         self.attempt(random.choice([softmax, normalize, attention, arithmetic]))
-        extra = random.sample(self.values, min(random.randint(0, 2), len(self.values)))
-        self.outputs = [self.values[-1], *extra]
+        mentions = re.findall(r"%v\d+", " ".join(self.lines))
+        unused = [x for x in self.values[:-1] if mentions.count(x.name) == 1]
+        extra = random.sample(self.values, random.randint(0, 1))
+        self.outputs = [self.values[-1], *unused, *extra]
 
     def __repr__(self):
         taken = ", ".join(f"{x.name}: {x.type}" for x in self.inputs)
@@ -88,7 +92,7 @@ class RandomProgram:
 
     def tensor(self, array, dtype):
         array = np.asarray(array)
-        need(array.size <= 5 * MOST_ELEMENTS and array.ndim <= 6)
+        need(array.size <= 3 * MOST_ELEMENTS and array.ndim <= 6)
         self.expect_exact(array, dtype)
         extents = "".join("?x" if self.dynamic else f"{extent}x" for extent in array.shape)
         self.count += 1
@@ -100,7 +104,7 @@ class RandomProgram:
         need(dtype not in LARGEST_WHOLE or np.all(abs(array) <= LARGEST_WHOLE[dtype]))
 
     def numbers(self, shape, dtype):
-        need(math.prod(shape) <= 5 * MOST_ELEMENTS)
+        need(math.prod(shape) <= 3 * MOST_ELEMENTS)
         real, imaginary = np.random.default_rng(self.count).integers(-3, 4, (2, *shape))
         return real > 0 if dtype == "i1" else real + 1j * imaginary if "complex" in dtype else real
 

@@ -110,10 +110,27 @@ def argmax_inputs(length):
     return [whole(3, length), places, np.full(3, -np.inf, np.float32), np.zeros(3, np.int64)]
 
 
-@pytest.mark.parametrize("length", [7, 3000])
+@pytest.mark.parametrize("length", [7, 100_000])
 def test_argmax_takes_the_first_of_equals(run, length):
     inputs = argmax_inputs(length)
     check(run, ARGMAX, inputs, [inputs[0].max(1), inputs[0].argmax(1)])
+
+
+@pytest.mark.parametrize("keep", ["arith.maximumf %x, %best", "arith.select %greater, %x, %best"])
+def test_argmax_meets_nan_as_its_steps_in_order_would(run, keep):
+    a, *others = argmax_inputs(5000)
+    a[:, 2500], a[0, 2490], a[:2, 4000], a[2, 0] = np.nan, 8, 9, np.nan
+    if "select" in keep:
+        expected = [np.nanmax(a, 1), np.nanargmax(a, 1)]
+    else:
+        expected = [a.max(1), np.array([2490, a[1, :2500].argmax(), 0])]
+    check(run, ARGMAX.replace("arith.maximumf %x, %best", keep), [a, *others], expected)
+
+
+def test_argmax_is_shared_among_threads(filecheck):
+    checks = "// CHECK-NOT: core.for\n// CHECK: core.reduce\n// CHECK-NOT: core.for\n"
+    inputs = argmax_inputs(7)
+    filecheck(function(checks + ARGMAX, inputs, inputs[2:]), ["lower-to-core"])
 
 
 def test_an_unused_argmax_leaves_a_plain_reduction(filecheck):
