@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 
 from xdsl.ir import Block
 
@@ -115,12 +115,12 @@ def passthrough(p: Parser, op: Draft) -> None:
     op.types = [operand.type for operand in op.operands]
 
 
-def keywords(p: Parser, op: Draft, names: Mapping[str, str] | None = None) -> None:
-    """`, dims = [0], kind = WORD`, any number; `names` gives the attribute that each sets."""
+def keywords(p: Parser, op: Draft) -> None:
+    """`, dims = [0], kind = WORD`, any number."""
     while p.accept(",") or (p.at_keyword() and p.peek() == "="):
         word = p.keyword()
         p.expect("=")
-        op.attrs[names.get(word, word) if names else word] = p.plain()
+        op.attrs[word] = p.plain()
 
 
 def index_operands(p: Parser, opener: str) -> list[Value]:
