@@ -68,6 +68,26 @@ def _keep_rounding(b: Builder, op: Op) -> Value | None:
     return None
 
 
+def _masking(value: Value) -> tuple[Value, int] | None:
+    """The word and the constant whose `andi` a value is."""
+    op = producer(value)
+    if op is not None and op.name == "arith.andi":
+        for word, mask in (op.inputs, op.inputs[::-1]):
+            if (bits := number(mask)) is not None:
+                return word, bits
+    return None
+
+
+def _hide_merge(b: Builder, op: Op) -> Value | None:
+    """lavapipe can miscompile (x & mask) | (y & ~mask): see copysign in the library."""
+    first, second = map(_masking, op.inputs)
+    if first is None or second is None or first[1] != ~second[1]:
+        return None
+    word, bits = second
+    masked = b.op("arith.andi", word, call(b, "opaque_i32", b.like(word, bits)))
+    return b.op(op.name, op.inputs[0], masked)
+
+
 def _round_trip(b: Builder, op: Op) -> Value | None:
     """f32 to f16 and back is how a source spells a quantization."""
     narrowing = producer(op.inputs[0])
@@ -83,13 +103,18 @@ _RULES: dict[str, Rule] = {
     **{name: calling(callee) for name, callee in _CALLEES.items()},
     **dict.fromkeys(_SUMS, on_words(_keep_rounding)),
     **dict.fromkeys(("math.powf", "math.fpowi"), on_words(_power)),
+    **dict.fromkeys(("arith.ori", "arith.xori", "arith.addi"), on_words(_hide_merge)),
     "arith.extf": _round_trip,
     "core.next_after": on_words(lambda b, op: next_after(b, op.inputs[0], op.inputs[1], "f32")),
     "core.reduce_precision": on_words(
         lambda b, op: reduce_precision(b, op.inputs[0], "f32", op.attrs)
     ),
 }
-_GUARDED: dict[str, Rule] = {"arith.divf": on_words(_divide), "math.sqrt": calling("sqrt_f32")}
+_GUARDED: dict[str, Rule] = {
+    "arith.divf": on_words(_divide),
+    "math.sqrt": calling("sqrt_f32"),
+    "math.rsqrt": calling("rsqrt"),
+}
 _UNGUARDED = {f"math.{name}": calling(f"{name}_finite") for name in ("erf", "exp", "log", "tanh")}
 
 

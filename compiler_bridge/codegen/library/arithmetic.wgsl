@@ -24,6 +24,11 @@ fn sqrt_f32(x: f32) -> f32 {
   return nan_if(x < 0.0, select(rough, refined, fma_is_fused() & is_normal(refined)));
 }
 
+// Mesa takes this root for never negative, but that of -0 is -inf.
+fn rsqrt(x: f32) -> f32 {
+  return opaque(inverseSqrt(x));
+}
+
 // a * b + c with the product unrounded.
 fn fma_f32(a: f32, b: f32, c: f32) -> f32 {
   if (fma_is_fused()) {
