@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import START, CompileError
-from compiler_bridge.ir.ops import Op
+from compiler_bridge.ir.ops import Op, walk
 from compiler_bridge.limits import Limits
 from compiler_bridge.program import Program
 
@@ -15,6 +15,25 @@ if TYPE_CHECKING:
 
 READ = "read"
 USER_PATTERN = "user-pattern"
+
+
+def _apply(pattern: RewritePattern, module: Op) -> None:
+    """Offer the pattern each op once."""
+    # It brings in xDSL's builtin dialect, which takes longer to import than most compiles.
+    from xdsl.pattern_rewriter import PatternRewriter
+
+    for op in list(walk(module.body)):
+        if op.parent is None:
+            continue
+        try:
+            pattern.match_and_rewrite(op, PatternRewriter(op))
+        except Exception as error:
+            message = f"your pattern failed on {op.name} ({type(error).__name__}: {error})"
+            raise CompileError.at(op.position, message) from error
+    # An op that the pattern made with no position takes that of its neighbour.
+    position = START
+    for op in reversed(list(walk(module.body))):
+        position = op.position = position if op.position is START else op.position
 
 
 class Stages:
@@ -31,11 +50,8 @@ class Stages:
         self._last = name
         self._print(name, module)
         if name in self._patterns:
-            # It brings in xDSL's builtin dialect, which takes longer to import than most compiles.
-            from xdsl.pattern_rewriter import PatternRewriteWalker
-
             self._was_rewritten = True
-            PatternRewriteWalker(self._patterns[name]).rewrite_region(module.regions[0])
+            _apply(self._patterns[name], module)
             self._print(USER_PATTERN, module)
 
     def _print(self, name: str, module: Op) -> None:
@@ -60,5 +76,5 @@ class Stages:
         """A message for an exception that no pass meant to raise."""
         detail = f"{type(error).__name__}: {error}"
         if self._was_rewritten:
-            return f"your pattern failed, or left IR that cannot be compiled ({detail})"
+            return f"your pattern left IR that cannot be compiled ({detail})"
         return f"internal compiler error after the stage '{self._last}' ({detail})"

@@ -12,7 +12,8 @@ from compiler_bridge.runtime.elements import HOST_DTYPES
 RUNTIME = Path(__file__).resolve().parents[1] / "static/runtime.js"
 LOAD_RUNTIME = """async text => {
   window.runtime = await import(URL.createObjectURL(new Blob([text], {type: "text/javascript"})));
-  window.device = await (await navigator.gpu.requestAdapter()).requestDevice();
+  const adapter = await navigator.gpu.requestAdapter();
+  window.device = await adapter.requestDevice({requiredFeatures: ["subgroups"]});
 }"""
 RUN = """async ({program, inputs}) => {
   const module = await runtime.load(program, {device});

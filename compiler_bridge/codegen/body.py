@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from xdsl.ir import Block
 
-from compiler_bridge.codegen.code import Code, bare, grouped
+from compiler_bridge.codegen.code import LANES, Code, bare, grouped, vector_of
 from compiler_bridge.codegen.scalar import expression, literal, wgsl_type
 from compiler_bridge.codegen.shader import Buffer, Shader
 from compiler_bridge.ir.core import bound_values, extents, number
@@ -31,7 +31,6 @@ from compiler_bridge.passes.tiling import VECTOR
 
 Point: TypeAlias = Mapping[Var, Index]
 
-LANES = "xyzw"
 _STEMS = {
     **dict.fromkeys(["arith.addf", "arith.addi"], "sum"),
     **dict.fromkeys(["arith.subf", "arith.subi"], "difference"),
@@ -198,7 +197,7 @@ class Body(Code):
 
     def write(self, buffer: Buffer, place: str, texts: Sequence[str]) -> None:
         words = [f"i32({bare(x)})" if buffer.dtype == "i1" else bare(x) for x in texts]
-        value = f"{buffer.element}({', '.join(words)})" if buffer.is_vector else words[0]
+        value = vector_of(buffer.element, words) if buffer.is_vector else words[0]
         self.add(f"{buffer.name}[{place}] = {value};")
 
     def store(self, points: Sequence[Point]) -> None:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from compiler_bridge.ir.dense import representable
 from compiler_bridge.ir.index import INT32_MIN, Apply, Atom, Expr, Index, Var, bounds
 from compiler_bridge.ir.simplify import decide, fits_word
 
+LANES = "xyzw"
 _STRUCTURE = re.compile(r"[][() ]")
 _SIMPLE = re.compile(r"-?[\w.]+(?:[+-]\d+f)?")
 
@@ -33,6 +34,14 @@ def bare(text: str) -> str:
 def grouped(text: str) -> str:
     """An expression in a form that can be any operator's operand."""
     return text if text[0] != "-" and _is_one_piece(text) else f"({text})"
+
+
+def vector_of(type: str, elements: Sequence[str]) -> str:
+    """Four elements as a vector, which may be the one that they were taken from."""
+    whole = elements[0].removesuffix(".x")
+    if whole.isidentifier() and list(elements) == [f"{whole}.{lane}" for lane in LANES]:
+        return whole
+    return f"{type}({', '.join(elements)})"
 
 
 def _integer(value: int) -> str:
@@ -119,7 +128,12 @@ class Code:
         """A variable of this very name, for an index that lies in [0, extent)."""
         if extent == 1 or isinstance(index, int):
             return 0 if extent == 1 else index
-        self.add(f"let {name} = {self.index(index, share=False)};")
+        atom = index.atom
+        if isinstance(atom, Apply) and atom not in self.known:
+            self.add(f"let {name} = {self._application(atom)};")
+            self.known[atom] = name
+        else:
+            self.add(f"let {name} = {self.index(index, share=False)};")
         return Var.below(name, extent).expr
 
     def less(self, a: Index, b: Index) -> str | None:

@@ -44,7 +44,7 @@ class Rows:
             "threads": self.threads,
             "threads_per_row": self.team.threads,
             "vector": max(self.team.lanes, self.team.width),
-            "subgroups": self.subgroups,
+            "joined_by": "subgroups" if self.subgroups else "barriers",
         }
 
     def print(self, shader: Shader) -> Body:

@@ -60,9 +60,6 @@ def _rows(shader: Shader, target: Target) -> Rows | None:
     shared = tuple(op for op in found if shader.dependence[op.result] <= set(rows))
     if steps(longest) <= LIGHT_REDUCTION and trip_count(inner) <= LIGHT_REDUCTION:
         return None
-    if any(op.name in ("core.for", "core.while") for x in shared for op in walk(x.body)):
-        if trip_count(rows) >= _VECTOR_ELEMENTS:
-            return None
     team = choose_team(longest, rows, trip_count(inner))
     if team.threads == 1 and not inner:
         return None

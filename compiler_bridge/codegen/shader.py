@@ -17,6 +17,7 @@ from compiler_bridge.ir.index import (
     minimum,
     stride,
     substitute,
+    variables,
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
 from compiler_bridge.ir.types import device_words, is_complex, is_integer
@@ -79,10 +80,10 @@ class Shader:
         """Use vectors for each buffer whose loads walk along one of these variables."""
         votes: dict[Value, list[bool]] = {}
         for op in walk(self.op.body):
-            if op.name == "core.load" and not isinstance(index := op.attrs["indices"][0], int):
-                if moving := index.variables.intersection(lane_vars):
-                    vote = any(_moves_in_vectors(index, var) for var in moving)
-                    votes.setdefault(op.inputs[0], []).append(vote)
+            index = op.attrs["indices"][0] if op.name == "core.load" else 0
+            if moving := variables(index).intersection(lane_vars):
+                vote = any(_moves_in_vectors(index, var) for var in moving)
+                votes.setdefault(op.inputs[0], []).append(vote)
         chosen = [self.buffers[x] for x in votes if x in self.buffers and all(votes[x])]
         if self.domain and stored_lanes is self.domain[-1]:
             chosen += self.outputs

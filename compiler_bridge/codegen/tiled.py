@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from compiler_bridge.codegen.body import LANES, Body, Point, points_along
-from compiler_bridge.codegen.code import bare
+from compiler_bridge.codegen.body import Body, Point, points_along
+from compiler_bridge.codegen.code import LANES, bare, vector_of
 from compiler_bridge.codegen.shader import Shader
 from compiler_bridge.ir.core import extents
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, maximum, minimum, product
@@ -154,7 +154,7 @@ class _TiledPrinter:
             value, is_present = body.get(side.factor.value, point), body.less(step, self.sum_length)
             values.append(f"select(0, {value}, ({is_present}))" if is_present else bare(value))
         named = [body.named("element", value) for value in values]
-        body.add(f"return {self.vector}({', '.join(named)});")
+        body.add(f"return {vector_of(self.vector, named)};")
         parameters = "batch: i32, free: i32, step: i32, k: i32"
         self.shader.add_function(f"fn fetch_{side.name}({parameters}) -> {self.vector}", body)
 
@@ -214,15 +214,15 @@ class _TiledPrinter:
             body.add("workgroupBarrier();")
         for i, j in cells:
             row = corners[0] * rows.size + (i // VECTOR * rows.owners + y) * VECTOR + i % VECTOR
-            quad = corners[1] * (columns.size // VECTOR) + j * columns.owners + x
-            place = ", ".join(map(body.index, (batch, row, quad)))
+            column = corners[1] * (columns.size // VECTOR) + j * columns.owners + x
+            place = ", ".join(map(body.index, (batch, row, column)))
             body.add(f"store({place}, sum{i}_{j});")
         return body
 
     def _fetches(
         self, body: Body, side: _Side, batch: Index, corner: Index, thread: Index
     ) -> list[tuple[str, str, str]]:
-        """For each vector that a thread fetches: its register, the call, and its write to the tile."""
+        """For each vector that a thread fetches: its register, its call, and its write."""
         found = []
         for turn in range(ceiling(side.vectors, self.tile.threads)):
             slot = turn * self.tile.threads + thread
@@ -237,7 +237,7 @@ class _TiledPrinter:
         return found
 
     def _read(self, body: Body, side: _Side, owner: Index, k: int, group: int) -> list[str]:
-        """Four of a thread's rows or columns at one step of the sum, and the same as a vector."""
+        """Four of a thread's rows or columns, at one step of the sum."""
         first = group * side.owners + owner
 
         def vector(place: Index) -> str:
@@ -248,18 +248,18 @@ class _TiledPrinter:
 
         if not side.along_sum:
             whole = vector(k * side.line + first)
-            return [*(f"{whole}.{lane}" for lane in LANES), whole]
+            return [f"{whole}.{lane}" for lane in LANES]
         start = k // VECTOR * side.line + first
         apart = [vector(start + n * (side.size // VECTOR)) for n in range(VECTOR)]
-        elements = [f"{name}.{LANES[k % VECTOR]}" for name in apart]
-        return [*elements, f"{self.vector}({', '.join(elements)})"]
+        return [f"{name}.{LANES[k % VECTOR]}" for name in apart]
 
     def _multiply(self, body: Body, quad: int, y: Index, x: Index) -> None:
         """Four steps of the sum. Named accumulators and no loops keep it all in registers."""
         for k in range(quad * VECTOR, (quad + 1) * VECTOR):
             groups = range(self.rows.own // VECTOR)
-            left = [text for g in groups for text in self._read(body, self.rows, y, k, g)[:VECTOR]]
+            left = [text for g in groups for text in self._read(body, self.rows, y, k, g)]
             for j in range(self.columns.own // VECTOR):
-                right = body.named("columns", self._read(body, self.columns, x, k, j)[-1])
+                right = vector_of(self.vector, self._read(body, self.columns, x, k, j))
+                right = body.named("columns", right)
                 for i, element in enumerate(left):
                     body.add(f"sum{i}_{j} += {element} * {right};")

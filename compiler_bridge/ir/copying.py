@@ -61,7 +61,7 @@ class Copier:
         if name == "core.index":
             return [b.index(self._indices(op)[0])]
         if name == "core.assert":
-            b.assert_(operands[0], op.attrs["message"])
+            b.add_assertion(operands[0], op.attrs["message"])
             return []
         if op.regions:
             return self._copy_structured(op, operands)

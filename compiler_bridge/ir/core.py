@@ -43,8 +43,8 @@ KERNELS = ("core.generic", "core.scatter", "core.check")
 HOST_CONTROL = ("core.repeat", "core.while", "core.if")
 LOOPS = ("core.reduce", "core.for", "core.while")
 
-# What a `?` extent is taken to be where a choice depends on it.
-_TYPICAL_SIZE = 512
+TYPICAL_SIZE = 512
+"""What a `?` extent is taken to be where a choice depends on it."""
 
 
 class Port(NamedTuple):
@@ -95,6 +95,10 @@ def extents(loop_vars: Iterable[Var]) -> list[Index]:
     return [var.extent for var in loop_vars if var.extent is not None]
 
 
+def is_static(loop_vars: Iterable[Var]) -> bool:
+    return all(isinstance(var.extent, int) for var in loop_vars)
+
+
 def new_vars(shape: Iterable[Index], prefix: str) -> tuple[Var, ...]:
     return tuple([Var.below(f"{prefix}{axis}", extent) for axis, extent in enumerate(shape)])
 
@@ -107,7 +111,7 @@ def typical(size: Index) -> int:
     """A size, or a guess at one that is not known yet."""
     if isinstance(size, int):
         return size
-    guess = substitute(size, dict.fromkeys(variables(size), _TYPICAL_SIZE))
+    guess = substitute(size, dict.fromkeys(variables(size), TYPICAL_SIZE))
     assert isinstance(guess, int)
     return max(guess, 1)
 

@@ -79,6 +79,11 @@ def _dispatch(p: Printer, op: Op) -> str:
     return _joined(text, f"push_constants({', '.join(words)})" * bool(words), _results(p, op))
 
 
+def _copy(p: Printer, op: Op) -> str:
+    source, target = map(p.value, op.inputs)
+    return f"{p.index(op.attrs['bytes'])} bytes from {source} to {target}"
+
+
 def _with_message(p: Printer, op: Op) -> str:
     subject = p.values(op.inputs) or f"{p.index(op.attrs['size'])} >= 0"
     return f"{subject}, {literals.string(op.attrs['message'])}"
@@ -98,11 +103,9 @@ CORE_SYNTAX: dict[str, Callable[[Printer, Op], str | None]] = {
     "core.reshape": lambda p, op: f"{p.values(op.inputs)} {_results(p, op)}",
     "core.size": lambda p, op: f"{p.var(op.attrs['var'])} = {p.values(op.inputs)}",
     "core.variable": lambda p, op: f": {op.result.type}",
-    "core.store": lambda p, op: f"[{p.values(op.inputs[1:])}] into {p.value(op.inputs[0])}",
+    "core.store": lambda p, op: f" [{p.values(op.inputs[1:])}] into {p.value(op.inputs[0])}",
     "core.dispatch": _dispatch,
     "core.buffer": lambda p, op: f"{p.index(op.attrs['bytes'])} bytes",
-    "core.copy": lambda p, op: (
-        f"{p.index(op.attrs['bytes'])} bytes from {p.value(op.inputs[0])} to {p.value(op.inputs[1])}"
-    ),
+    "core.copy": _copy,
     "core.setup": lambda p, op: p.region(op.body),
 }

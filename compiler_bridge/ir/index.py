@@ -464,7 +464,8 @@ def show(index: Index, name: Callable[[Var], str]) -> str:
         return text if alone else f"({text})"
 
     text = ""
-    for monomial, coefficient in (*index.terms, ((), index.constant)):
+    terms = sorted(index.terms, key=lambda term: -abs(term[1]))
+    for monomial, coefficient in (*terms, ((), index.constant)):
         factors = [factor(atom, len(monomial) == 1 and coefficient == 1) for atom in monomial]
         if abs(coefficient) != 1 or not factors:
             factors.append(str(abs(coefficient)))

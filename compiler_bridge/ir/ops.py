@@ -32,7 +32,7 @@ class Op(Operation):
     """`Op("arith.addf", [a, b], [a.type])`; each of `blocks` becomes a region of its own."""
 
     name = "webgpu.op"
-    traits = OpTraits(())
+    traits = OpTraits(tuple)
 
     def __init__(
         self,
@@ -47,7 +47,8 @@ class Op(Operation):
         vars(self).update(name=name, properties={}, attributes={})
         self.attrs = {} if attrs is None else attrs
         self.position = position
-        self._operands = inputs = SSAValues(operands)
+        inputs: SSAValues[Any] = SSAValues(operands)
+        self._operands = inputs
         self._operand_uses = uses = tuple([Use(self, k) for k in range(len(inputs))])
         for operand, use in zip(inputs, uses, strict=True):
             operand.add_use(use)

@@ -11,7 +11,7 @@ from xdsl.ir import Block
 from compiler_bridge.diagnostics import START, Position, Refusal
 from compiler_bridge.ir.builder import Builder
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import indices_of, new_vars, number
+from compiler_bridge.ir.core import KERNELS, indices_of, new_vars, number
 from compiler_bridge.ir.dense import Dense, Number
 from compiler_bridge.ir.index import (
     INT32_MAX,
@@ -67,6 +67,8 @@ class TensorBuilder(Builder):
         self._homes: dict[Value | Var, Scope] = {}
         self.transparent: set[Op] = set()
         """The generics whose elements are computed where they are loaded."""
+        self.lines: set[int] = set()
+        """The source lines of what has been inlined into the kernel being built."""
         self.in_body = False
 
     def insert(self, op: Op, needs: int = 0) -> Values:
@@ -113,8 +115,7 @@ class TensorBuilder(Builder):
         outer, depth = self._scopes[-1], len(self._scopes)
         floor = outer.floor if outer.in_body and not sealed else depth
         scope = Scope(new_block(types), depth, floor, body or outer.in_body)
-        for item in (*arguments(scope.block), *loop_vars):
-            self._homes[item] = scope
+        self._homes |= dict.fromkeys([*arguments(scope.block), *loop_vars], scope)
         self._scopes.append(scope)
         self.in_body = scope.in_body
         try:
@@ -140,6 +141,10 @@ class TensorBuilder(Builder):
         scopes: Sequence[Scope],
         **attrs: Any,
     ) -> Op:
+        if name in KERNELS:
+            attrs["lines"] = frozenset({self.position.line, *self.lines})
+            if not self.in_body:
+                self.lines = set()
         op = Op(name, operands, types, attrs, [scope.block for scope in scopes], self.position)
         # A loop that may not end must not run where the source would not run it.
         needs = _EVERY_SCOPE if name == "core.while" else 0
@@ -212,6 +217,7 @@ class TensorBuilder(Builder):
         key = (generic, *indices)
         values = self._recall(key)
         if values is None:
+            self.lines |= generic.attrs["lines"]
             values = self._made[key] = Copier(self).body(generic, indices)
         return values
 
@@ -336,7 +342,7 @@ class TensorBuilder(Builder):
         types = [x.type for x in yielded(scopes[0].block)]
         return self.structured("core.if", [condition], types, scopes).outputs
 
-    def assert_(self, condition: Value, message: str) -> None:
+    def add_assertion(self, condition: Value, message: str) -> None:
         condition = self.scalar(condition)
         if number(condition) != 1:
             op = Op("core.assert", [condition], (), {"message": message}, position=self.position)

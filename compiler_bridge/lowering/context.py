@@ -21,10 +21,11 @@ from compiler_bridge.lowering.sizes import UnknownSize
 
 Rule: TypeAlias = Callable[..., Any]
 
-DIALECTS = frozenset(
-    "affine arith bufferization builtin cf chlo complex core flow index linalg math ml_program scf "
-    "sdy shape spirv stablehlo tensor tm_tensor tosa ub util vector".split()
-)
+DIALECTS = {
+    *("affine", "arith", "bufferization", "builtin", "cf", "chlo", "complex", "core"),
+    *("flow", "index", "linalg", "math", "ml_program", "scf", "sdy", "shape"),
+    *("spirv", "stablehlo", "tensor", "tm_tensor", "tosa", "ub", "util", "vector"),
+}
 CALLS = {"func.call": "callee", "stablehlo.composite": "decomposition"}
 """The ops that call a function, and the attribute that names it."""
 

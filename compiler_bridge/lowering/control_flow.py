@@ -47,13 +47,13 @@ class ControlFlowBuilder(AccumulatingBuilder):
         if holds is not None and len(self._scopes) == 1:
             self.require(holds - 1, message)
         elif self.in_body:
-            self.assert_(condition, message)
+            self.add_assertion(condition, message)
         else:
-            self._add_check((), lambda _: self.assert_(condition, message))
+            self._add_check((), lambda _: self.add_assertion(condition, message))
 
-    def assert_(self, condition: Value, message: str) -> None:
+    def add_assertion(self, condition: Value, message: str) -> None:
         self._asserted = True
-        super().assert_(condition, message)
+        super().add_assertion(condition, message)
 
     def _add_check(self, shape: Sequence[Index], build: Callable[[list[Index]], object]) -> None:
         loop_vars = new_vars(shape, "i")
@@ -173,7 +173,7 @@ class ControlFlowBuilder(AccumulatingBuilder):
 
         def given(x: Value) -> Index | None:
             if x.owner in (test, body) and not x.type.shape and x.type.dtype in ("i32", "i64"):
-                position = x.owner.args.index(x)  # type: ignore[union-attr]
+                position = arguments(test if x.owner is test else body).index(x)
                 return counters.setdefault(position, Var("n", -(2**63), 2**63)).expr
             return self.argument_size(x)
 

@@ -57,9 +57,9 @@ def _setup_ops(block: Block) -> set[Op]:
     for op in reversed(ops[:-1]):
         if op in hoisted or op not in from_weights:
             for source in map(producer, _uses(op)):
-                if source and source.name == "core.dispatch" and source in from_weights:
-                    if op in hoisted or from_weights[source]:
-                        hoisted.add(source)
+                is_wanted = source in from_weights and (op in hoisted or from_weights[source])
+                if source and source.name == "core.dispatch" and is_wanted:
+                    hoisted.add(source)
     return hoisted
 
 

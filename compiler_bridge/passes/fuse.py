@@ -34,7 +34,7 @@ def _rebuild(kernel: Kernel) -> None:
     root = kernel.root
     assert root.parent is not None
     b = TensorBuilder(root.parent, root, root.position)
-    b.transparent = kernel.inlined
+    b.transparent, b.lines = kernel.inlined, set(root.attrs["lines"])
     loop_vars = new_vars(extents(root.attrs["vars"]), "i")
 
     def body(current: Sequence[Value]) -> list[Value]:

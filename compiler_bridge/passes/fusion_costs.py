@@ -20,10 +20,11 @@ from compiler_bridge.passes.dependence import (
 )
 
 # The ops of a pad or a cast, which cost less than a round trip through memory.
-_FREE = frozenset(
-    "arith.constant core.index core.yield core.load core.reduce arith.cmpi arith.select "
-    "arith.extsi arith.extui arith.trunci arith.extf".split()
-)
+_FREE = {
+    *("arith.constant", "core.index", "core.yield", "core.load"),
+    *("core.reduce", "arith.cmpi", "arith.select", "arith.extsi"),
+    *("arith.extui", "arith.trunci", "arith.extf"),
+}
 
 
 class Read(NamedTuple):

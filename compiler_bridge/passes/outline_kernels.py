@@ -16,7 +16,16 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
 from compiler_bridge.ir.dense import pack
 from compiler_bridge.ir.index import Index, Var, minimum, product, show, variables
-from compiler_bridge.ir.ops import Op, Value, add_arguments, new_block, ops_of, producer, walk
+from compiler_bridge.ir.ops import (
+    Op,
+    Value,
+    add_arguments,
+    arguments,
+    new_block,
+    ops_of,
+    producer,
+    walk,
+)
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import device_words, scalar
 from compiler_bridge.passes.dependence import index_ops
@@ -65,9 +74,9 @@ def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
     words: list[Any] = [var.expr for var in sizes]
     for x in scalars:
         words += [(function.body.args.index(x), k) for k in range(device_words(x.type.dtype))]
-    attrs = {
+    attrs: dict[str, Any] = {
         "words": words,
-        "lines": sorted({other.position.line for other in (op, *inner)}),
+        "lines": sorted({*op.attrs.pop("lines"), *(other.position.line for other in inner)}),
         "flops": _flops(op.body) * product(extents(op.attrs["vars"])),
         "bytes": _traffic(op, reads),
     }
@@ -151,10 +160,10 @@ def _fingerprint(kernel: Op, inner: Sequence[Op], captured: Sequence[Value]) -> 
     for op in (kernel, *inner):
         operands = () if op is kernel else tuple([numbers[x] for x in op.inputs])
         attrs = tuple([attribute(op, key, value) for key, value in op.attrs.items()])
-        defined = [*op.outputs, *(x for region in op.regions for x in region.block.args)]
-        parts.append((op.name, operands, attrs, tuple([x.type.dtype for x in defined])))  # type: ignore[attr-defined]
+        defined = [*op.outputs, *(x for block in op.blocks for x in arguments(block))]
+        parts.append((op.name, operands, attrs, tuple([x.type.dtype for x in defined])))
         for x in defined:
-            numbers[x] = len(numbers)  # type: ignore[index]
+            numbers[x] = len(numbers)
     return tuple(parts)
 
 

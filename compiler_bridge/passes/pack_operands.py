@@ -22,6 +22,7 @@ from compiler_bridge.passes.flatten import FlatBuilder
 
 # An operand that changes with each call must be read this often to pay for a dispatch.
 _LEAST_REUSE = 1024
+_PURE = ("core.constant", "core.reshape", "core.generic")
 
 
 class PackOperands(Pass):
@@ -34,10 +35,11 @@ class PackOperands(Pass):
             constants: set[Value] = set()
             for op in host_ops(function.body):
                 if op.name == "core.generic" and reductions(op):
-                    _pack_factors(op, constants)
-                if op.name in ("core.constant", "core.reshape", "core.generic"):
-                    if constants.issuperset(loaded_tensors(op) if op.regions else op.inputs):
-                        constants.update(op.outputs)
+                    # A copy made inside a loop cannot move to load time.
+                    _pack_factors(op, constants if op.parent is function.body else set())
+                sources = loaded_tensors(op) if op.name == "core.generic" else op.inputs
+                if op.name in _PURE and constants.issuperset(sources):
+                    constants.update(op.outputs)
 
 
 def _pack_factors(kernel: Op, constants: set[Value]) -> None:
@@ -52,8 +54,7 @@ def _pack_factors(kernel: Op, constants: set[Value]) -> None:
             continue
         if is_contiguous(load, factor.free[-1]) or is_contiguous(load, contraction.summed[-1]):
             continue
-        is_constant = load.inputs[0] in constants and kernel.parent_op().name == "core.function"  # type: ignore[union-attr]
-        if is_constant or trip_count(other.free) >= _LEAST_REUSE:
+        if load.inputs[0] in constants or trip_count(other.free) >= _LEAST_REUSE:
             _pack(kernel, load, contraction, factor, dependence)
 
 

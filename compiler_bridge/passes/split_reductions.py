@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, new_vars
+from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, is_static, new_vars
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, linearize, product
-from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.tensor_builder import Indices, Values
 from compiler_bridge.passes.dependence import (
@@ -41,6 +42,9 @@ class SplitReductions(Pass):
 def _split_kernel(kernel: Op, limit: int) -> None:
     dependence = Dependence(kernel)
     contraction = find_contraction(kernel, dependence)
+    # The parts multiply the results' memory, so it must be known that there are few.
+    if not is_static(kernel.attrs["vars"]):
+        return
     if contraction is not None:
         parts = choose_tile(*contraction.sizes, True)[1]
         if parts > 1:
@@ -105,8 +109,7 @@ def _join_parts(
     ]
     combiner = reduction.blocks[1]
     given = [*arguments(block), *(load.result for load in loads)]
-    mapping = dict(zip(combiner.args, given, strict=True))
-    block.add_ops([*loads, *(op.clone(mapping) for op in ops_of(combiner))])  # type: ignore[arg-type]
-    assert len(yielded(block)) == len(partials)
+    mapping: dict[Any, Any] = dict(zip(combiner.args, given, strict=True))
+    block.add_ops([*loads, *(op.clone(mapping) for op in ops_of(combiner))])
     reduction.regions[0].detach_block(0).drop_all_references()
     reduction.regions[0].add_block(block)

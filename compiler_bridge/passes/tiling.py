@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from compiler_bridge.ir.core import extents, trip_count
+from compiler_bridge.ir.core import TYPICAL_SIZE, extents, is_static, trip_count
 from compiler_bridge.ir.index import Var
 from compiler_bridge.ir.ops import Op, walk
 from compiler_bridge.passes.dependence import is_contiguous, largest_load, steps
@@ -17,6 +18,12 @@ VECTOR = 4
 # A large GPU. A smaller one runs the same workgroups in more waves, and loses little.
 _CORES = 132
 _BUSY_THREADS = 2**16
+# A row whose length is not known may be this long.
+_LONG_ROW = 2**20
+# One thread takes a row this short: a barrier would cost more.
+_SHORT_ROW = 32
+_LARGEST_WINDOW = 256
+_MANY_WINDOWS = 1024
 _VECTORS_EACH = 4
 _ROWS_WORKGROUP = 128
 
@@ -37,12 +44,13 @@ class Tile(NamedTuple):
 
 TILES = (
     Tile(128, 64, 16, 8, 8),
+    Tile(64, 128, 16, 8, 8),
     Tile(64, 64, 16, 8, 8),
     Tile(64, 64, 16, 8, 4),
-    Tile(64, 64, 16, 4, 4),
+    Tile(32, 64, 32, 4, 4),
+    Tile(32, 32, 32, 4, 4),
     Tile(32, 64, 16, 4, 4),
     Tile(64, 32, 16, 4, 4),
-    Tile(32, 32, 16, 4, 4),
     Tile(16, 64, 16, 4, 4),
     Tile(64, 16, 16, 4, 4),
     Tile(16, 32, 16, 4, 4),
@@ -61,15 +69,19 @@ def power_of_two(at_least: int) -> int:
 
 
 def _cycles(tile: Tile, batch: int, m: int, n: int, k: int, split: int) -> float:
-    """A rough time: each step costs its latency, or its share of the busiest core."""
+    """A rough time: a step costs its latency, or its share of the busiest core.
+
+    The weights are fitted to an H100's times for matmuls and convolutions of 14 shapes.
+    """
     groups = batch * ceiling(m, tile.rows) * ceiling(n, tile.columns) * split
     warps = ceiling(groups, _CORES) * ceiling(tile.threads, 32)
     products = tile.thread_rows * tile.thread_columns
     fetches = (tile.rows + tile.columns) / tile.threads
-    issue = tile.depth * (products + 2.0 * (tile.thread_rows + tile.thread_columns) + 4 * fetches)
-    step = max(issue + 400, ceiling(warps, 4) * issue)
-    joining = 4000 + batch * m * n * split / 200 if split > 1 else 0
-    return step * (ceiling(ceiling(k, split), tile.depth) + 1) + joining
+    issue = tile.depth * (products + 0.4 * (tile.thread_rows + tile.thread_columns) + 18 * fetches)
+    latency, share = 450 + issue / 2, warps / 4 * issue
+    step = math.sqrt(latency * latency + share * share)
+    joining = 7900 + batch * m * n * split / 320 if split > 1 else 0
+    return step * (ceiling(ceiling(k, split), tile.depth) + 0.8) + joining
 
 
 @lru_cache(maxsize=256)
@@ -101,20 +113,22 @@ def vector_width(domain: Sequence[Var]) -> int:
 def choose_team(reduction: Op, rows: Sequence[Var], row_elements: int = 1) -> Team:
     """`row_elements` is how many results each row has."""
     summed, row_count = reduction.attrs["vars"], max(trip_count(rows), 1)
-    length = max(steps(reduction), row_elements)
+    length = max(steps(reduction), row_elements, 0 if is_static(summed) else TYPICAL_SIZE)
     load = largest_load(walk(reduction.body))
+    is_short = length <= _SHORT_ROW
     if rows and is_contiguous(load, rows[-1]) and not (summed and is_contiguous(load, summed[-1])):
         lanes = vector_width(rows) if row_count * length >= 4 * _BUSY_THREADS else 1
         teams = ceiling(row_count, lanes)
         side_by_side = min(power_of_two(teams), 32 // lanes)
         wanted = min(power_of_two(ceiling(2 * _BUSY_THREADS, teams)), power_of_two(length // 8))
-        threads = min(wanted, WORKGROUP // side_by_side)
+        threads = 1 if is_short else min(wanted, WORKGROUP // side_by_side)
         return Team(threads, min(WORKGROUP // threads, power_of_two(teams)), True, lanes, 1)
     width = vector_width(summed)
     units = ceiling(length, width)
     each = min(max(row_count * units // _BUSY_THREADS, 1), _VECTORS_EACH)
-    threads = 1 if length <= 32 and row_count >= _BUSY_THREADS else power_of_two(units // each)
-    threads = min(threads, WORKGROUP)
+    # A window's steps are scattered, and neighbouring outputs share them.
+    is_window = len(summed) > 1 and length <= _LARGEST_WINDOW and row_count >= _MANY_WINDOWS
+    threads = 1 if is_short or is_window else min(power_of_two(units // each), WORKGROUP)
     together = max(min(_ROWS_WORKGROUP // threads, power_of_two(row_count)), 1)
     return Team(threads, together, False, 1, width)
 
@@ -123,6 +137,7 @@ def reduction_split(reduction: Op, rows: Sequence[Var]) -> int:
     """Into how many parts a reduction is cut, so that a few long rows still fill a GPU."""
     team = choose_team(reduction, rows)
     threads = ceiling(max(trip_count(rows), 1), team.lanes) * team.threads
-    each = steps(reduction) // (team.threads * team.width)
+    length = steps(reduction) if is_static(reduction.attrs["vars"]) else _LONG_ROW
+    each = length // (team.threads * team.width)
     split = min(4 * _BUSY_THREADS // threads, each // 8)
     return split if split >= 4 and each >= 32 else 1

@@ -17,6 +17,7 @@ Device: TypeAlias = Any
 GPUBuffer: TypeAlias = Any
 
 BUFFER_LIMITS = ("max-buffer-size", "max-storage-buffer-binding-size")
+_BINDINGS = "max-storage-buffers-per-shader-stage"
 _NATIVE_NAMES = {"subgroups": "subgroup"}
 """Features that wgpu-native has under a name of its own."""
 
@@ -34,7 +35,7 @@ def default_device() -> Device:
     wanted = (*FEATURES, *_NATIVE_NAMES.values(), "timestamp-query")
     return adapter.request_device_sync(
         required_features=[name for name in wanted if name in adapter.features],
-        required_limits={name: adapter.limits[name] for name in BUFFER_LIMITS},
+        required_limits={name: adapter.limits[name] for name in (*BUFFER_LIMITS, _BINDINGS)},
     )
 
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
 from compiler_bridge.program import Constant, Program, Tensor
+from compiler_bridge.runtime import lavapipe
 from compiler_bridge.runtime.arguments import bound_sizes, checked_arguments, evaluate
 from compiler_bridge.runtime.device import (
     Device,
@@ -48,7 +49,10 @@ class Module:
             if not has_feature(device, feature):
                 raise RunError(f"the program was compiled for {feature}, which this adapter lacks")
         constants = [_constant_bytes(constant, resources) for constant in program.constants]
+        if lavapipe.cuts_loops(device):
+            program = lavapipe.guarded(program, device)
         self.program, self.device = program, device
+        self._is_unrolled = False
         self._pipelines = [build_pipeline(device, kernel) for kernel in program.kernels]
         self._buffers: dict[int, GPUBuffer] = {}
         self._plan: Plan | None = None
@@ -61,8 +65,22 @@ class Module:
 
     def __call__(self, *arguments: object) -> list[Array]:
         with self._lock, reporting("run the program"):
-            plan = self.upload(arguments)
-            return self._execute(plan, self.program.outputs)
+            return self._patiently(
+                lambda: self._execute(self.upload(arguments), self.program.outputs)
+            )
+
+    def _patiently(self, work: Callable[[], list[Array]]) -> list[Array]:
+        """Where lavapipe cuts a loop short, once more with fewer and longer steps."""
+        try:
+            return work()
+        except RunError as error:
+            if lavapipe.CUT_SHORT not in str(error) or self._is_unrolled:
+                raise
+        self._is_unrolled = True
+        kernels = map(lavapipe.unrolled, self.program.kernels)
+        self._pipelines = [build_pipeline(self.device, kernel) for kernel in kernels]
+        self._drop_plan()
+        return work()
 
     def upload(self, arguments: Sequence[object]) -> Plan:
         """The first half of a call: puts the arguments on the device."""
@@ -101,13 +119,17 @@ class Module:
                 dtype = program.constants[buffer["constant"]]["dtype"]
                 values = from_packed(constants[buffer["constant"]], dtype)
                 self._write(index, to_words(values, dtype))
-        plan = Plan(self.device, program.setup, self._pipelines, self._buffers, [])
-        plan.push_constants([])
-        self._execute(plan, [])
-        plan.destroy()
+        self._patiently(self._run_setup)
         for index, buffer in enumerate(program.buffers):
             if buffer["role"] == "setup":
                 self._buffers.pop(index).destroy()
+
+    def _run_setup(self) -> list[Array]:
+        plan = Plan(self.device, self.program.setup, self._pipelines, self._buffers, [])
+        try:
+            return self._execute(plan, [])
+        finally:
+            plan.destroy()
 
     def _plan_for(self, sizes: list[int]) -> Plan:
         if self._plan is None or self._plan.sizes != sizes:

@@ -1,0 +1,80 @@
+"""Mesa's software driver ends a thread's loops after 65,535 steps in all, and reports nothing.
+
+So there each kernel with a loop ends with one more, of known length, and fails an assertion if
+that one is cut short. The call is then made again with many turns written out in each step.
+"""
+
+from __future__ import annotations
+
+import re
+from copy import deepcopy
+from dataclasses import replace
+
+from compiler_bridge.program import Kernel, Program
+from compiler_bridge.runtime.device import Device
+from compiler_bridge.runtime.plan import walk
+
+CUT_SHORT = (
+    "a loop is too long for lavapipe, which ends loops early; run it on a GPU or in a browser"
+)
+
+_ANY_LOOP = re.compile(r"^ +(?:loop|for \(.*\)) \{$", re.MULTILINE)
+_INNERMOST_LOOP = re.compile(
+    r"^(?P<indent> +)(?:loop|for \((?P<start>.*); (?P<test>.*); (?P<step>.*)\)) \{\n"
+    r"(?P<body>(?:(?P=indent) +(?! |loop \{|for \().*\n)*)(?P=indent)\}$",
+    re.MULTILINE,
+)
+_PROBE = """  var probe = 0u;
+  while probe < arrayLength(&loop_status) {{ probe++; }}
+  if probe < arrayLength(&loop_status) {{ loop_status[0] = {number}; }}
+}}
+@group(0) @binding({binding}) var<storage, read_write> loop_status: array<i32>;
+"""
+_MOST_TURNS = 256
+_MOST_LINES = 2000
+
+
+def cuts_loops(device: Device) -> bool:
+    return "llvmpipe" in device.adapter.info["device"]
+
+
+def _written_out(loop: re.Match[str]) -> str:
+    turn = f"{{\n{loop['body']}}}\n"
+    if loop["test"]:
+        turn = f"if !({loop['test']}) {{ break; }}\n{turn}{loop['step']};\n"
+    turns = max(min(_MOST_TURNS, _MOST_LINES // turn.count("\n")), 1)
+    return f"for ({loop['start'] or ''};;) {{\n{turn * turns}}}"
+
+
+def unrolled(kernel: Kernel) -> Kernel:
+    head, entry, main = kernel["wgsl"].partition("\n@compute")
+    return {**kernel, "wgsl": head + entry + _INNERMOST_LOOP.sub(_written_out, main)}
+
+
+def guarded(program: Program, device: Device) -> Program:
+    """The program, with the assertion added to each kernel that needs it and has room."""
+    status = len(program.buffers) if program.status is None else program.status
+    room = device.limits["max-storage-buffers-per-shader-stage"]
+    kernels, assertions, probed = list(program.kernels), list(program.assertions), set()
+    for number, kernel in enumerate(kernels):
+        bindings = kernel["bindings"]
+        if _ANY_LOOP.search(kernel["wgsl"].partition("\n@compute")[2]) and len(bindings) < room:
+            assertions.append({"message": CUT_SHORT, "line": kernel["lines"][0]})
+            probe = _PROBE.format(number=len(assertions), binding=len(bindings))
+            kernels[number] = {
+                **kernel,
+                "wgsl": kernel["wgsl"].removesuffix("}\n") + probe,
+                "bindings": [*bindings, {"name": "loop_status", "access": "read_write"}],
+            }
+            probed.add(number)
+
+    if not probed:
+        return program
+    result = replace(program, kernels=kernels, assertions=assertions, status=status)
+    result.setup, result.commands = deepcopy((program.setup, program.commands))
+    for command in walk([*result.setup, *result.commands]):
+        if command["op"] == "dispatch" and command["kernel"] in probed:
+            command["buffers"].append(status)
+    if program.status is None:
+        result.buffers = [*program.buffers, {"bytes": 4, "role": "call"}]
+    return result
