@@ -12,8 +12,9 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -118,26 +119,33 @@ def memory_is_flat(server: Server, compiles: int) -> bool:
     return max(resident) - resident[0] <= GROWTH_LIMIT_MIB
 
 
+@contextmanager
+def fresh_server() -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        server = Server(Path(folder), workers=Settings.workers, max_request_bytes=REQUEST_LIMIT)
+        try:
+            yield server
+        finally:
+            server.stop()
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--clients", type=int, default=32)
     parser.add_argument("--seconds", type=float, default=60, help="of the mixed run")
     parser.add_argument("--compiles", type=int, default=2000, help="of the memory run")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        server = Server(Path(folder), workers=Settings.workers, max_request_bytes=REQUEST_LIMIT)
-        try:
-            connection = http.client.HTTPConnection("127.0.0.1", server.port)
-            assert {post(connection, sample(k)) for k in range(len(SAMPLES))} == {200}
-            clients, seconds = options.clients, options.seconds
-            passed = [
-                load("cached", server.port, sample, clients, seconds / 6),
-                load("uncached", server.port, distinct_sample, clients, seconds / 6),
-                load("mixed", server.port, mixed, clients, seconds),
-                memory_is_flat(server, options.compiles),
-            ]
-        finally:
-            server.stop()
+    clients, seconds = options.clients, options.seconds
+    with fresh_server() as server:
+        connection = http.client.HTTPConnection("127.0.0.1", server.port)
+        assert {post(connection, sample(k)) for k in range(len(SAMPLES))} == {200}
+        passed = [
+            load("cached", server.port, sample, clients, seconds / 6),
+            load("uncached", server.port, distinct_sample, clients, seconds / 6),
+            load("mixed", server.port, mixed, clients, seconds),
+        ]
+    with fresh_server() as server:
+        passed.append(memory_is_flat(server, options.compiles))
     return 0 if all(passed) else 1
 
 
