@@ -162,9 +162,11 @@ def expression(op: Op, operands: Sequence[str]) -> str:
     values = list(map(_value, operands))
     if None not in values:
         return _on_literals(op, operands, values)
-    # A literal divisor must not be zero, nor a literal shift as wide as the word.
+    # WGSL rejects a literal divisor of zero, a literal shift as wide as the word, and `--x`.
     if op.name in _DIVISIONS and values[1] == 0:
         operands = [operands[0], "opaque_zero"]
     elif op.name in _SHIFTS and values[1] is not None:
         operands = [operands[0], str(values[1] % 32)]
+    elif op.name == "arith.negf" and operands[0].startswith("-"):
+        operands = [f"({operands[0]})"]
     return _filled(op, operands)

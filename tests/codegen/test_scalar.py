@@ -41,6 +41,7 @@ def test_float_literals_read_back_the_same():
     ("name", "dtype", "operands", "text"),
     [
         ("arith.subf", "f32", ["a", "-0.5f"], "a - -0.5f"),
+        ("arith.negf", "f32", ["-a"], "-(-a)"),
         ("arith.divui", "i32", ["a", "-1i"], "i32(u32(a) / 4294967295u)"),
         ("arith.divsi", "i32", ["a", "0i"], "a / opaque_zero"),
         ("arith.shli", "i32", ["a", "33i"], "a << 1u"),
