@@ -57,6 +57,16 @@ def flattened(values: Sequence[Any]) -> Iterator[Any]:
             yield value
 
 
+def bundled(types: Sequence[Type], values: Iterator[Value]) -> list[Any]:
+    """The inverse of `flattened`: the values, in the tuples and with the tokens of the types."""
+    return [
+        Bundle(bundled(type.members, values))
+        if type.container in ("tuple", "opaque")
+        else next(values)
+        for type in types
+    ]
+
+
 @cache
 def rules_of(dialect: str) -> Mapping[str, Rule]:
     if dialect not in DIALECTS:

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from typing import Any
-
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
 from compiler_bridge.ir.core import Port, Signature
@@ -12,7 +9,7 @@ from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var
 from compiler_bridge.ir.ops import Op, Value, add_arguments, arguments, new_block, ops_of, yielded
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import DYNAMIC, Type, scalar, signless, tensor
-from compiler_bridge.lowering.context import Bundle, Lowering, flattened
+from compiler_bridge.lowering.context import Lowering, bundled, flattened
 from compiler_bridge.lowering.entry import check_calls, entry_function, input_types, named_inputs
 
 _LARGEST_EXTENT = 2**30
@@ -33,7 +30,7 @@ class LowerToCore(Pass):
         results = []
         try:
             values = iter([_argument(b, *pair) for pair in zip(inputs, types, strict=True)])
-            given = _bundled([x.type for x in arguments(source.body)], values)
+            given = bundled([x.type for x in arguments(source.body)], values)
             results = b.inline(source.body, given)
         except Refusal as refusal:
             b.errors[Diagnostic.at(source.position, str(refusal))] = None
@@ -71,15 +68,6 @@ def _argument(b: Lowering, port: Port, type: Type) -> Value:
     [argument] = add_arguments(b.block, [scalar(dtype) if is_scalar else tensor(shape, dtype)])
     argument._name = port.name
     return b.generate((), lambda _: argument) if is_scalar else argument
-
-
-def _bundled(types: Sequence[Type], values: Iterator[Value]) -> list[Any]:
-    return [
-        Bundle(_bundled(type.members, values))
-        if type.container in ("tuple", "opaque")
-        else next(values)
-        for type in types
-    ]
 
 
 def _require_word_sizes(b: Lowering) -> None:

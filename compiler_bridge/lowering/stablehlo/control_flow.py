@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value, yielded
-from compiler_bridge.ir.types import Type
-from compiler_bridge.lowering.context import Bundle, Lowering, flattened
+from compiler_bridge.lowering.context import Bundle, Lowering, bundled, flattened
 from compiler_bridge.lowering.operands import identity
 from compiler_bridge.lowering.stablehlo.attributes import integer
 from compiler_bridge.lowering.stablehlo.reduction import shared_shape
@@ -18,15 +17,7 @@ from compiler_bridge.lowering.stablehlo.regions import blocks_of, check_scalars
 
 
 def _regrouped(sources: Sequence[Value], tensors: Sequence[Value]) -> list[Any]:
-    """The tensors, in the tuples and with the tokens that the source's values have."""
-
-    def group(type: Type, rest: Iterator[Value]) -> Any:
-        if type.container in ("tuple", "opaque"):
-            return Bundle(tuple(group(member, rest) for member in type.members))
-        return next(rest)
-
-    rest = iter(tensors)
-    return [group(source.type, rest) for source in sources]
+    return bundled([source.type for source in sources], iter(tensors))
 
 
 def _check_count(values: Sequence[Value], op: Op, what: str) -> None:
