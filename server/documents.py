@@ -38,12 +38,12 @@ class Document:
         return _read(path, path.stat().st_mtime_ns)
 
     def response(self, request: Request) -> Response:
-        headers = {"etag": self.etag, "cache-control": "no-cache", "vary": "Accept-Encoding"}
+        headers = {"etag": self.etag, "cache-control": "no-cache"}
         if self.etag in request.headers.get("if-none-match", ""):
             return Response(None, 304, headers)
         if "gzip" not in request.headers.get("accept-encoding", ""):
             return Response(self.plain, 200, headers, self.media_type)
-        headers["content-encoding"] = "gzip"
+        headers |= {"content-encoding": "gzip", "vary": "Accept-Encoding"}
         return Response(self.compressed, 200, headers, self.media_type)
 
 
