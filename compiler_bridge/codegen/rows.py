@@ -5,8 +5,9 @@ A short row is written out with no loop, so what one pass loads the next finds i
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from compiler_bridge.codegen.body import Body, Point, points_along
@@ -53,7 +54,8 @@ class Rows:
 
 def scratch_names(reduction: Op) -> list[tuple[str, str]]:
     """The name and type of each accumulator's workgroup array. Reductions share equal ones."""
-    types = [wgsl_type(x.type.dtype) for x in reduction.outputs]
+    # NVIDIA's driver misreads bools in workgroup memory.
+    types = [wgsl_type(x.type.dtype).replace("bool", "i32") for x in reduction.outputs]
     return [(f"partials{k}_{type}", type) for k, type in enumerate(types)]
 
 
@@ -194,18 +196,22 @@ class _RowPrinter:
                 f"{name}[{body.index(lane * self.schedule.threads + slot)}]" for name, _ in arrays
             ]
 
-        def gather(members: Sequence[Index], then: Callable[[int, list[str]], None]) -> None:
-            for lane, point in enumerate(points):
-                partial = slots(lane, members[0])
-                for member in members[1:]:
-                    partial = self._combine(op, point, partial, slots(lane, member))
-                then(lane, partial)
+        def converted(template: str, texts: Sequence[str]) -> list[str]:
+            pairs = zip(texts, op.outputs, strict=True)
+            return [template.format(text) if x.type.dtype == "i1" else text for text, x in pairs]
+
+        def write(lane: int, member: Index, partial: Sequence[str]) -> None:
+            body.assign(slots(lane, member), converted("i32({})", partial))
+
+        def gather(lane: int, members: Sequence[Index]) -> list[str]:
+            partials = (converted("({} != 0)", slots(lane, member)) for member in members)
+            return reduce(lambda a, b: self._combine(op, points[lane], a, b), partials)
 
         if self.has_synchronized:
             body.add("workgroupBarrier();")
         self.has_synchronized = True
         for lane, own in enumerate(names):
-            body.assign(slots(lane, self.member), own)
+            write(lane, self.member, own)
         body.add("workgroupBarrier();")
         if self.schedule.subgroups:
             self._join_by_subgroup(op, points[0], names[0], [name for name, _ in arrays])
@@ -218,13 +224,12 @@ class _RowPrinter:
             apart, between = (each, 1) if op.attrs["ordered"] else (1, leaders)
             with body.when(body.less(self.member, leaders)):
                 first = self.member * apart
-                gather(
-                    [first + k * between for k in range(each)],
-                    lambda lane, partial: body.assign(slots(lane, first), partial),
-                )
+                for lane in range(len(points)):
+                    write(lane, first, gather(lane, [first + k * between for k in range(each)]))
             body.add("workgroupBarrier();")
             members = range(0, leaders * apart, apart)
-        gather(members, lambda lane, partial: body.assign(names[lane], partial))
+        for lane, own in enumerate(names):
+            body.assign(own, gather(lane, members))
 
     def _join_by_subgroup(self, op: Op, point: Point, own: list[str], arrays: list[str]) -> None:
         """Each subgroup joins all of the team's partial results, whichever threads it has."""

@@ -75,7 +75,7 @@ def _rows(shader: Shader, target: Target) -> Rows | None:
         and (team.rows, team.lanes) == (1, 1)
         and team.threads >= _WIDEST_SUBGROUP
         and not any(op.attrs["ordered"] for op in shared)
-        and all(type != "bool" for _, type in arrays)
+        and all(x.type.dtype != "i1" for op in shared for x in op.outputs)
     )
     return Rows(team, rows, shared, subgroups)
 

@@ -65,3 +65,14 @@ def test_a_combiner_that_does_not_commute_keeps_its_order(run, shape, axis):
     order = np.arange(1, shape[0] * shape[1] + 1, dtype=np.int32).reshape(shape)
     x = np.where(arrays(shape)[0] > 1.5, order, 0).astype(np.int32)
     np.testing.assert_array_equal(run(source, x)[0], x.max(axis))
+
+
+def test_conditions_are_joined_as_integers(execute):
+    source = """func.func @any(%x: tensor<400x400xi1>) -> tensor<400xi1> {
+      %no = stablehlo.constant dense<false> : tensor<i1>
+      %r = stablehlo.reduce(%x init: %no) applies stablehlo.or across dimensions = [1]
+          : (tensor<400x400xi1>, tensor<i1>) -> tensor<400xi1>
+      return %r : tensor<400xi1>
+    }"""
+    x = np.diag(np.arange(400) % 7 != 0)
+    np.testing.assert_array_equal(execute(source, x)[0], x.any(1))
