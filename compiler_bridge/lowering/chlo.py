@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from functools import reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, maximum, minimum
@@ -12,7 +12,7 @@ from compiler_bridge.ir.ops import Op, Value, yielded
 from compiler_bridge.ir.types import DYNAMIC, is_integer, is_unsigned, signless
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.scan import scan
-from compiler_bridge.lowering.operands import Rule
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.stablehlo import contraction, elementwise, shapes, sorting
 from compiler_bridge.lowering.stablehlo.attributes import (
     integer,
@@ -23,9 +23,6 @@ from compiler_bridge.lowering.stablehlo.attributes import (
 )
 from compiler_bridge.lowering.stablehlo.regions import blocks_of
 from compiler_bridge.lowering.stablehlo.special_functions import SPECIAL_FUNCTIONS
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _BROADCASTING = """
     add and atan2 compare complex divide maximum minimum multiply next_after or polygamma power

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value, arguments, yielded
-from compiler_bridge.lowering.operands import Rule
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.stablehlo.collectives import ONE_DEVICE
 from compiler_bridge.lowering.stablehlo.regions import blocks_of
 from compiler_bridge.lowering.stablehlo.shapes import constant
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _ANNOTATIONS = """
     all_gather all_reduce all_slice all_to_all collective_permute data_flow_edge mesh

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.lowering.operands import Rule
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.stablehlo import (
     batch_norm,
     collectives,
@@ -25,9 +25,6 @@ from compiler_bridge.lowering.stablehlo import (
 )
 from compiler_bridge.lowering.stablehlo.attributes import integer, required
 from compiler_bridge.lowering.stablehlo.special_functions import SPECIAL_FUNCTIONS
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _FAMILIES = (
     batch_norm,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from xdsl.ir import Block
 
@@ -14,16 +14,14 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import DYNAMIC
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms import ordering
-from compiler_bridge.lowering.operands import Rule, identity
+from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.operands import identity
 from compiler_bridge.lowering.stablehlo import random_numbers, sorting
 from compiler_bridge.lowering.stablehlo.attributes import integer, required
 from compiler_bridge.lowering.stablehlo.reduction import reduce_windows
 from compiler_bridge.lowering.stablehlo.regions import combiner
 from compiler_bridge.lowering.stablehlo.special_functions import SPECIAL_FUNCTIONS
 from compiler_bridge.lowering.stablehlo.window import Window
-
-if TYPE_CHECKING:
-    from compiler_bridge.lowering.context import Lowering
 
 _ANNOTATIONS = (
     "Sharding",
