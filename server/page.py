@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from compiler_bridge.pipeline import PASS_NAMES
 from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from compiler_bridge.pipeline import PASS_NAMES
 
 POLICY = "; ".join(
     [
