@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -124,6 +125,10 @@ def _check_name(name: str, known: Sequence[str]) -> None:
 
 @contextmanager
 def _guarded(record: Stages, compilation: Compilation) -> Iterator[None]:
+    """Any failure becomes a diagnostic."""
+    # Searching the growing IR for garbage would take a third of the time, and more than linearly.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         yield
     except RecursionError:
@@ -134,3 +139,6 @@ def _guarded(record: Stages, compilation: Compilation) -> Iterator[None]:
         raise
     except Exception as error:
         raise CompileError.at(START, record.blame(error)) from error
+    finally:
+        if was_collecting:
+            gc.enable()
