@@ -3,10 +3,11 @@
 import { render } from "preact";
 import { keepOffline, loadBrowserCompiler } from "./compiler/index.ts";
 import { openFiles } from "./files/opening.ts";
-import { compileContinuously, compiled, place } from "./state/compilation.ts";
+import { compileContinuously, compiled } from "./state/compilation.ts";
 import { connect } from "./state/device.ts";
 import { followTheWork } from "./state/execution.ts";
 import { loadSamples, openAddress, openLink } from "./state/navigation.ts";
+import { place } from "./state/place.ts";
 import { tab } from "./state/pointing.ts";
 import { loadDrafts, opening } from "./state/workspace.ts";
 import { App } from "./views/app.tsx";

@@ -6,6 +6,7 @@ import io
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.browser_fixtures import wait_until
 from tests.server.visitor import PATIENCE_MS, Visitor
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -89,6 +90,16 @@ class Player(Visitor):
     def await_compile(self):
         expect(self.page.locator("#times")).to_contain_text("compile")
         expect(self.page.locator("#times")).not_to_contain_text("compile \N{EN DASH}")
+
+    def await_every_view(self):
+        """The other tabs' code is fetched behind the first view."""
+
+        def fetched():
+            done = self.page.evaluate("performance.getEntriesByType('resource').map(e => e.name)")
+            scripts = {url for url in self.requests if url.endswith(".js")}
+            return any("/dispatches-" in url for url in scripts) and scripts <= set(done)
+
+        wait_until(fetched)
 
     def start_with(self, source, arguments=None):
         self.visit()

@@ -84,7 +84,7 @@ def test_the_first_view_is_under_300_kb_from_our_origin_alone(player):
     responses = []
     player.page.on("response", lambda response: responses.append(response))
     player.visit("")
-    player.page.wait_for_load_state("networkidle")
+    player.await_every_view()
     assert [url for url in player.requests if not url.startswith(player.url)] == []
     assert all(response.ok for response in responses)
     assert sum(len(gzip.compress(response.body())) for response in responses) < 300_000

@@ -27,8 +27,17 @@ def test_it_is_offered_when_the_server_cannot_compile(player):
     player.run("2xf32=9 9")
     expect(player.notices).to_be_empty()
 
+    player.page.unroute("**/api/compile")
+    player.write(square("2xf32", "secret"))
+    player.page.goto(player.url)
+    expect(player.editor).to_contain_text("secret")
+    expect(player.page.get_by_label("Compiler")).to_have_value("browser")
+    assert not any("secret" in request["source"] for request in player.compiles)
+
 
 def test_a_pass_from_a_link_is_shown_first_and_runs_only_on_a_click(player):
+    # An editor renders only the lines that are in view.
+    player.page.set_viewport_size({"width": 1280, "height": 2400})
     player.visit("?sample=write_a_pass")
     link = player.share()
     player.page.goto("about:blank")
@@ -45,7 +54,7 @@ def test_a_pass_from_a_link_is_shown_first_and_runs_only_on_a_click(player):
     expect(player.view.locator(".cm-deletedChunk").filter(has_text="math.tanh")).to_be_visible()
     expect(player.outputs).to_contain_text("65xf32=-0.8 ")
     player.press("See the new WGSL")
-    expect(player.page.get_by_label("Kernel code")).to_contain_text("abs(")
+    expect(player.page.get_by_label("Kernel code")).to_contain_text("1.0f + abs(")
 
     player.show("Your pass")
     write_pattern(player, "print('my', 'output')\nraise ValueError('my mistake')")

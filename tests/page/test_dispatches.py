@@ -79,3 +79,11 @@ def test_one_button_finds_the_first_nan_and_its_line(player):
     player.press("Find first NaN or infinity")
     expect(verdict).to_contain_text("No dispatch writes a NaN")
     assert player.gpu("buffers.size") == 0
+
+
+def test_an_infinity_in_a_fused_kernel_is_traced_to_its_op(player):
+    player.start_with(CHAIN, "3xf32=1 3e38 1")
+    player.show("Dispatches")
+    player.press("Find first NaN or infinity")
+    player.press("Search op by op, with optimisation 0")
+    expect(player.page.locator("#verdict")).to_contain_text(re.compile("infinity .*Line 2"))

@@ -84,7 +84,7 @@ def test_a_server_that_is_down(browser, start_server):
     server = start_server()
     with Player(browser, server.url) as player:
         player.visit()
-        player.page.wait_for_load_state("networkidle")
+        player.await_every_view()
         server.stop()
         player.run("f32=1.23")
         player.show("Dispatches")

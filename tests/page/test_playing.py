@@ -47,7 +47,7 @@ def test_an_animation_keeps_its_state_on_the_gpu_until_it_is_stopped(player):
     player.run("64x64xf32=")
     once, buffers, uploaded = player.result(), player.gpu("buffers.size"), player.gpu("uploaded")
     player.press("Animate")
-    expect(player.page.locator("#times")).to_contain_text(re.compile(r"step \d\d"))
+    expect(player.page.locator("#times")).to_contain_text(re.compile(r"step (?!1$)"))
     player.page.get_by_label("flame x").fill("60")
     step = int(player.page.locator("#times").inner_text().split()[-1])
     later = re.compile(f"step (?!(?:{step}|{step + 1}|{step + 2})$)")
@@ -56,9 +56,10 @@ def test_an_animation_keeps_its_state_on_the_gpu_until_it_is_stopped(player):
     player.await_rest()
 
     warmed = player.result()
-    assert warmed.sum() > 2 * once.sum()
+    assert warmed.sum() > once.sum()
+    assert warmed[32, 24] > 0
     assert warmed[32, 60] == 1
-    assert player.gpu("uploaded") - uploaded < 5 * once.nbytes
+    assert player.gpu("uploaded") - uploaded < 2 * once.nbytes
     assert player.gpu("buffers.size") == buffers
     np.testing.assert_array_equal(player.result(), warmed)
 

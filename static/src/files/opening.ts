@@ -70,7 +70,14 @@ export function foldPasted(text: string, insert: (folded: string) => void): void
 const isValues = ({ name, type }: File) =>
   /\.(np[yz]|bin)$/i.test(name) || type.startsWith("image/");
 
-export async function openFiles(files: File[]): Promise<void> {
+let opened = Promise.resolve();
+
+/** Values that are dropped while a model is still being read wait for it. */
+export function openFiles(files: File[]): void {
+  opened = opened.then(() => openInTurn(files));
+}
+
+async function openInTurn(files: File[]): Promise<void> {
   dismiss("file");
   for (const file of files.filter((file) => !isValues(file))) {
     if (!(await reporting(file.name, () => openModule(file)))) return;

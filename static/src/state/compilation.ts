@@ -5,34 +5,20 @@ import type { Program } from "../../runtime.js";
 import {
   browserCompiler,
   browserCompilerAtHand,
+  browserCompilerState,
   type CompileReply,
   type CompileRequest,
   CompilerUnavailable,
-  isStaticSite,
-  loadBrowserCompiler,
   type Pattern,
   type Signature,
   serverCompiler,
 } from "../compiler/index.ts";
 import { argumentTypes, fitArguments } from "./arguments.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
+import { compileIn, place } from "./place.ts";
 import { adjust, opening, source, work } from "./workspace.ts";
 
 const TYPING_PAUSE_MS = 250;
-
-export type Place = "server" | "browser";
-
-const askedPlace = new URLSearchParams(location.search).get("compiler");
-export const place = signal<Place>(isStaticSite || askedPlace === "browser" ? "browser" : "server");
-
-export function compileIn(chosen: Place): void {
-  const address = new URL(location.href);
-  address.searchParams.set("compiler", chosen);
-  if (!isStaticSite) history.replaceState(history.state, "", address);
-  place.value = chosen;
-  if (chosen === "browser") loadBrowserCompiler();
-  else approved.value = null;
-}
 
 /** The pattern whose Apply button was pressed. No other is ever run; an edit makes a new one. */
 export const approved = signal<Pattern | null>(null);
@@ -91,6 +77,8 @@ interface Flight {
 
 let flight: Flight | null = null;
 let pause = Promise.resolve();
+/** The wait for Python to start is no part of a compile's time. */
+let pythonStartedAt = 0;
 export const compiling = signal(false);
 
 /** Follows what a reply says about the module. A change made here starts another compile. */
@@ -142,7 +130,7 @@ async function fly(wanted: Goal, stop: AbortSignal): Promise<CompileReply | null
     if (goal.value !== wanted) return;
     reply.value = answer;
     program.value = answer.program ?? program.value;
-    compileTime.value = performance.now() - start;
+    compileTime.value = performance.now() - Math.max(start, pythonStartedAt);
   });
   return answer;
 }
@@ -175,15 +163,18 @@ export async function compiled(): Promise<CompileReply | null> {
 }
 
 export function compileContinuously(): void {
+  browserCompilerState.subscribe(({ phase }) => {
+    if (phase === "ready") pythonStartedAt = performance.now();
+  });
   let previous: Goal | undefined;
   effect(() => {
     const wanted = goal.value;
     const fresh = wanted.opening !== previous?.opening;
     const typing = !fresh && wanted.request.source !== previous?.request.source;
     previous = wanted;
+    if (fresh || place.value === "server") approved.value = null;
     if (fresh) {
       functions.value = [];
-      approved.value = null;
       reply.value = program.value = compileTime.value = null;
     }
     pause = new Promise((resolve) => setTimeout(resolve, typing ? TYPING_PAUSE_MS : 0));

@@ -8,6 +8,7 @@ import { program } from "./compilation.ts";
 import { resourcesOf } from "./device.ts";
 import { type Job, perform } from "./execution.ts";
 import { revealed } from "./pointing.ts";
+import { edit, work } from "./workspace.ts";
 
 export interface Inspected {
   dispatch: Dispatch;
@@ -17,7 +18,7 @@ export interface Inspected {
 
 export const timings = signal<Profile | null>(null);
 export const inspected = signal<Inspected | null>(null);
-export const verdict = signal<{ text: string; line?: number } | null>(null);
+export const verdict = signal<{ text: string; line?: number; fused?: boolean } | null>(null);
 
 program.subscribe(() => {
   timings.value = inspected.value = verdict.value = null;
@@ -48,6 +49,12 @@ export function inspect(dispatch: Dispatch): void {
   });
 }
 
+/** Unfused, each op is a dispatch of its own, so the search ends at the very line. */
+export function findNonFiniteUnfused(): void {
+  edit({ options: { ...work.value.options, optLevel: 0 } });
+  findNonFinite();
+}
+
 export function findNonFinite(): void {
   verdict.value = inspected.value = null;
   perform("Searching", async (job) => {
@@ -64,6 +71,7 @@ export function findNonFinite(): void {
     verdict.value = {
       text: `The first ${what} is written by dispatch ${number}, ${name}.`,
       line: dispatch.line,
+      fused: dispatch.lines.length > 1 && work.value.options.optLevel > 0,
     };
     inspected.value = { dispatch, tensors: [tensor] };
     revealed.value = { line: dispatch.line };

@@ -7,6 +7,7 @@ import type { Draft } from "../storage/drafts.ts";
 import { fromFragment, isShared, toFragment } from "../storage/link.ts";
 import { BLANK, type Work } from "../storage/work.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
+import { preferTheBrowser } from "./place.ts";
 import {
   attachments,
   discard,
@@ -86,13 +87,14 @@ async function openSample(name: string, changes: Partial<Work> = {}): Promise<bo
   }
 }
 
-async function openDraft({ id, title, work: saved }: Draft): Promise<void> {
+async function openDraft({ id, title, inBrowser, work: saved }: Draft): Promise<void> {
   const reading = readAttachments(id).catch((error) => {
     reportStorageFailure(error);
     return NOTHING;
   });
   const attached = await fetchEntry(draftEntry(id), reading);
   if (!attached) return;
+  if (inBrowser) preferTheBrowser();
   open({ title, from: "draft", work: saved }, id, attached);
   history.replaceState({ draft: id }, "", plainAddress());
   await recallSample();

@@ -11,6 +11,7 @@ import {
 import { type Draft, deleteDraft, readDrafts, writeDraft } from "../storage/drafts.ts";
 import { BLANK, type Work } from "../storage/work.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
+import { place } from "./place.ts";
 
 /** One opening of a sample, a link, a file or a draft. */
 export interface Opening {
@@ -98,6 +99,7 @@ function save(): void {
     id: nextDraftId(),
     title: draftTitle(),
     saved: Date.now(),
+    inBrowser: place.value === "browser",
     work: work.value,
   };
   if (draft.id !== draftId.value) history.replaceState({ draft: draft.id }, "", plainAddress());
@@ -125,6 +127,7 @@ export function edit(changes: Partial<Work>): void {
   batch(() => {
     work.value = { ...work.value, ...changes };
     save();
+    dismiss("share");
   });
 }
 

@@ -9,11 +9,13 @@ export interface Draft {
   title: string;
   /** Milliseconds since 1970. */
   saved: number;
+  /** Whether it was last edited with the in-browser compiler. */
+  inBrowser: boolean;
   work: Work;
 }
 
-export function writeDraft({ id, title, saved, work }: Draft): void {
-  localStorage.setItem(PREFIX + id, JSON.stringify({ ...toStored(work), title, saved }));
+export function writeDraft({ id, work, ...notes }: Draft): void {
+  localStorage.setItem(PREFIX + id, JSON.stringify({ ...toStored(work), ...notes }));
 }
 
 export function deleteDraft(id: string): void {
@@ -27,7 +29,7 @@ export function readDrafts(): Draft[] {
     try {
       const stored = JSON.parse(text);
       const [id, title, saved] = [key.slice(PREFIX.length), `${stored.title}`, +stored.saved];
-      return [{ id, title, saved, work: fromStored(stored) }];
+      return [{ id, title, saved, inBrowser: stored.inBrowser === true, work: fromStored(stored) }];
     } catch {
       return [];
     }

@@ -31,6 +31,7 @@ const SWITCHES = [
 
 function Switches() {
   const { options } = work.value;
+  const atLoad = dispatches(program.value?.setup ?? []).length;
   const set = (changes: Partial<Options>) => edit({ options: { ...options, ...changes } });
   return (
     <div class="toolbar switches">
@@ -56,6 +57,7 @@ function Switches() {
         <span class="muted end" id="counts">
           {counted(program.value.kernels.length, "kernel")},{" "}
           {counted(dispatches(program.value.commands).length, "dispatch", "dispatches")}
+          {atLoad > 0 && `, ${atLoad} more at load`}
         </span>
       )}
     </div>

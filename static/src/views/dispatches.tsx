@@ -9,6 +9,7 @@ import {
   benchmark,
   everyDispatch,
   findNonFinite,
+  findNonFiniteUnfused,
   type Inspected,
   inspected,
   timings,
@@ -88,7 +89,7 @@ function Table({ program }: { program: Program }) {
 
 function Verdict() {
   if (!verdict.value) return null;
-  const { text, line } = verdict.value;
+  const { text, line, fused } = verdict.value;
   return (
     <p class={line ? "failure" : "outdated"} id="verdict" role="status">
       {text}{" "}
@@ -98,6 +99,14 @@ function Verdict() {
             Line {line}
           </button>
           <code class="quoted">{source.value.split("\n")[line - 1]?.trim()}</code>
+        </>
+      )}
+      {fused && (
+        <>
+          Other lines are fused into it.{" "}
+          <button type="button" class="link" onClick={findNonFiniteUnfused}>
+            Search op by op, with optimisation 0
+          </button>
         </>
       )}
     </p>

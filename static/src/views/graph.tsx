@@ -9,7 +9,7 @@ import { inspect, inspected, timings } from "../state/inspection.ts";
 import { isPointedAt, lighting } from "../state/pointing.ts";
 
 const MOST_DISPATCHES = 400;
-const [COLUMN, ROW, NODE_WIDTH, NODE_HEIGHT, PADDING] = [204, 46, 188, 26, 16];
+const [COLUMN, ROW, NODE_WIDTH, NODE_HEIGHT, PADDING] = [220, 46, 204, 26, 16];
 
 /** What makes a button stand for a dispatch. */
 export function dispatchButton(dispatch: Dispatch) {

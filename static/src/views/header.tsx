@@ -4,10 +4,11 @@ import { useRef } from "preact/hooks";
 import { isStaticSite } from "../compiler/index.ts";
 import { openFiles } from "../files/opening.ts";
 import { saveFile } from "../files/saving.ts";
-import { compiled, compileIn, type Place, place } from "../state/compilation.ts";
+import { compiled } from "../state/compilation.ts";
 import { resourcesOf } from "../state/device.ts";
 import { choose, discardDraft, draftEntry, fetching, samples, share } from "../state/navigation.ts";
 import { dismiss, messageOf, notify } from "../state/notices.ts";
+import { compileIn, type Place, place } from "../state/place.ts";
 import { draftId, drafts, opening } from "../state/workspace.ts";
 
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -85,7 +85,7 @@ function Slider({ inputs, k }: { inputs: Parameter[]; k: number }) {
   return (
     <div class="slider">
       <label>
-        <span>{given?.label ?? name}</span>
+        <span title={name}>{given?.label ?? name}</span>
         <input
           type="range"
           min={range.min}

@@ -25,7 +25,7 @@ function StageBrowser({ stages }: { stages: Stage[] }) {
       stages.map((stage, i) => ({
         ...stage,
         before: stages[i - 1]?.ir as string | undefined,
-        matches: occurrences(stage.ir, query.value).length,
+        matches: occurrences(stage.ir.trimEnd(), query.value).length,
       })),
     [stages, query.value],
   );

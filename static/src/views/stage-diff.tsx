@@ -28,15 +28,15 @@ interface Props {
 }
 
 export function StageDiff({ before, after, query = "", current = 0 }: Props) {
-  const starts = useMemo(() => occurrences(after, query), [after, query]);
+  const starts = useMemo(() => occurrences(after.trimEnd(), query), [after, query]);
   const state = useMemo(() => {
     const marks = starts.map((at, i) =>
       (i === current ? currentMatch : match).range(at, at + query.length),
     );
-    return editorState(after, "IR", [
+    return editorState(after.trimEnd(), "IR", [
       readOnly,
       mlir,
-      before === undefined ? [] : diffFrom(before, !query && before !== after),
+      before === undefined ? [] : diffFrom(before.trimEnd(), !query && before !== after),
       EditorView.decorations.of(Decoration.set(marks)),
     ]);
   }, [before, after, starts, current]);

@@ -3,10 +3,11 @@
 import { browserCompilerState } from "../compiler/index.ts";
 import { byteSize, duration } from "../figures.ts";
 import { fileProgress } from "../files/opening.ts";
-import { cancelCompile, compileTime, compiling, place } from "../state/compilation.ts";
+import { cancelCompile, compileTime, compiling } from "../state/compilation.ts";
 import { adapterName } from "../state/device.ts";
 import { activity, results } from "../state/execution.ts";
 import { dismiss, type Notice, notices } from "../state/notices.ts";
+import { place } from "../state/place.ts";
 
 function NoticeBar({ topic, severity, text, actions = {}, link }: Notice) {
   return (
@@ -44,7 +45,7 @@ export function Notices() {
       {opening && (
         <label class="notice info">
           Opening {opening.name}
-          <progress value={opening.fraction} />
+          <progress value={opening.fraction || undefined} />
         </label>
       )}
     </div>
@@ -102,7 +103,7 @@ export function StatusBar() {
           Cancel
         </button>
       )}
-      <span class="muted end">{adapterName.value}</span>
+      <span class="muted end adapter">{adapterName.value}</span>
     </footer>
   );
 }
