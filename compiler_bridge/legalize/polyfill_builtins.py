@@ -55,16 +55,23 @@ def _divide(b: Builder, op: Op) -> Value | None:
     return call(b, "divide", *op.inputs)
 
 
+def _rounding_shows(op: Op, operand: Value, other: Value) -> bool:
+    """Whether a sum or a difference may cancel all of an operand but its rounding error."""
+    inner = producer(operand)
+    if inner is None or (op.name == "arith.addf" and inner.name != "arith.subf"):
+        return False
+    return inner.name == "arith.mulf" or (inner.name in _SUMS and other in inner.inputs)
+
+
 def _keep_rounding(b: Builder, op: Op) -> Value | None:
-    """Drivers fold (a + b) - a to b, which undoes compensated sums and rounding by addition."""
-    for position, operand in enumerate(op.inputs):
-        inner, other = producer(operand), op.inputs[1 - position]
-        if inner is None or inner.name not in _SUMS or inner.name == op.name == "arith.addf":
-            continue
-        if other in inner.inputs:
-            operands = list(op.inputs)
-            operands[position] = call(b, "opaque", operand)
-            return b.op(op.name, *operands)
+    """Drivers fold (a + b) - a to b, which undoes compensated sums. They also fuse x - a * b,
+    which leaves a layer norm's x - mean short of zero.
+    """
+    x, y = op.inputs
+    if _rounding_shows(op, x, y):
+        return b.op(op.name, call(b, "opaque", x), y)
+    if _rounding_shows(op, y, x):
+        return b.op(op.name, x, call(b, "opaque", y))
     return None
 
 

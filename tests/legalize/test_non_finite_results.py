@@ -95,6 +95,16 @@ def test_sums_are_not_cancelled(execute):
     assert_same(nothing, [0, 0, np.nan])
 
 
+def test_a_product_is_rounded_before_it_is_subtracted(execute):
+    source = """
+    func.func @main(%x: f32, %sum: f32, %reciprocal: f32) -> f32 {
+      %mean = arith.mulf %sum, %reciprocal : f32
+      %centred = arith.subf %x, %mean : f32
+      return %centred : f32
+    }"""
+    assert execute(source, *np.float32([5, 1920, 1 / 384]))[0] == 0
+
+
 def test_functions_of_constants_that_wgsl_would_reject(execute):
     source = """
     func.func @main() -> (f32, f32, f32, f32, f32) {

@@ -7,9 +7,9 @@ fn fma_is_fused() -> bool {
 }
 
 // A device's quotient may be 2.5 ulps off, which shows in floor(49 / 49). The exact remainder
-// corrects it. A divisor whose reciprocal would underflow is scaled first.
+// corrects it. Both operands are scaled first if that remainder or 1 / b would underflow.
 fn divide(a: f32, b: f32) -> f32 {
-  let scale = select(1.0f, 0.25f, abs(b) > 0x1p126f);
+  let scale = select(select(1.0f, 0.25f, abs(b) > 0x1p126f), 0x1p40f, abs(a) < 0x1p-80f);
   let x = opaque(a * scale);
   let y = opaque(b * scale);
   let rough = x / y;

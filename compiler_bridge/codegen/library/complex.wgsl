@@ -57,6 +57,11 @@ fn larger_part(z: vec2f) -> f32 {
   return bitcast<f32>(max(magnitude_bits(z.x), magnitude_bits(z.y)));
 }
 
+// Opaque, or NVIDIA's driver moves the factor out of the sums that it keeps from overflowing.
+fn scale_parts(z: vec2f, factor: f32) -> vec2f {
+  return vec2(opaque(z.x * factor), opaque(z.y * factor));
+}
+
 fn divide_parts(z: vec2f, divisor: f32) -> vec2f {
   return vec2(divide(z.x, divisor), divide(z.y, divisor));
 }
@@ -68,15 +73,15 @@ fn complex_div(a: vec2f, b: vec2f) -> vec2f {
   }
   let scale = select(1.0f, 0.5f, max(larger_part(a), larger_part(b)) > 0x1p126f);
   let turn = abs(b.x) < abs(b.y);
-  let top = scale * select(a, vec2(a.y, -a.x), turn);
-  let bottom = scale * select(b, vec2(b.y, -b.x), turn);
+  let top = scale_parts(select(a, vec2(a.y, -a.x), turn), scale);
+  let bottom = scale_parts(select(b, vec2(b.y, -b.x), turn), scale);
   let ratio = divide(bottom.y, bottom.x);
   let scaled = vec2(top.x + top.y * ratio, top.y - top.x * ratio);
   return divide_parts(scaled, bottom.x + bottom.y * ratio);
 }
 
 fn complex_sign(z: vec2f) -> vec2f {
-  let scaled = z * select(1.0f, 0.5f, larger_part(z) > 0x1p126f);
+  let scaled = scale_parts(z, select(1.0f, 0.5f, larger_part(z) > 0x1p126f));
   return select(divide_parts(scaled, complex_abs(scaled)), z, complex_is_zero(z));
 }
 
@@ -85,7 +90,7 @@ fn complex_sqrt(z: vec2f) -> vec2f {
     return vec2(abs(z.y), z.y);
   }
   let scale = select(4.0f, 0.5f, larger_part(z) > 1.0);
-  let scaled = z * (scale * scale);
+  let scaled = scale_parts(z, scale * scale);
   let larger = sqrt_f32(0.5 * (abs(scaled.x) + complex_abs(scaled))) / scale;
   let smaller = divide(abs(z.y), 2.0 * larger);
   let root = select(vec2(larger, smaller), vec2(smaller, larger), has_sign(z.x));
@@ -128,7 +133,8 @@ fn complex_log(z: vec2f) -> vec2f {
   let smaller = min(abs(z.x), abs(z.y));
   let near = 0.5 * log1p(smaller * smaller - one_minus_square(larger));
   let huge = larger > 0x1p126f;
-  let far = log_f32(complex_abs(z * select(1.0f, 0.5f, huge))) + select(0.0f, 0.6931472f, huge);
+  let size = complex_abs(scale_parts(z, select(1.0f, 0.5f, huge)));
+  let far = log_f32(size) + select(0.0f, 0.6931472f, huge);
   return vec2(select(far, near, ordered_lt(abs(larger - 1.0), 0.5)), complex_angle(z));
 }
 
