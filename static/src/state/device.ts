@@ -52,6 +52,8 @@ export async function resourcesOf(program: Program): Promise<Resources> {
   return Object.fromEntries(await Promise.all(reads));
 }
 
+/** Whether the driver is building shaders, which can take longer than any run. */
+export const loading = signal(false);
 let loaded: Module | undefined;
 
 export function unload(): void {
@@ -62,6 +64,11 @@ export function unload(): void {
 export async function moduleFor(program: Program, device: GPUDevice, stop: AbortSignal) {
   if (loaded?.program === program && loaded.device === device) return loaded;
   unload();
-  loaded = await load(program, { device, resources: await resourcesOf(program), signal: stop });
-  return loaded;
+  loading.value = true;
+  try {
+    loaded = await load(program, { device, resources: await resourcesOf(program), signal: stop });
+    return loaded;
+  } finally {
+    loading.value = false;
+  }
 }

@@ -4,7 +4,7 @@ import { browserCompilerState } from "../compiler/index.ts";
 import { byteSize, duration } from "../figures.ts";
 import { fileProgress } from "../files/opening.ts";
 import { cancelCompile, compileTime, compiling } from "../state/compilation.ts";
-import { adapterName } from "../state/device.ts";
+import { adapterName, loading } from "../state/device.ts";
 import { activity, results } from "../state/execution.ts";
 import { dismiss, type Notice, notices } from "../state/notices.ts";
 import { place } from "../state/place.ts";
@@ -82,6 +82,8 @@ function Time({ name, milliseconds }: { name: string; milliseconds?: number | nu
 
 export function StatusBar() {
   const { times, step } = results.value ?? {};
+  const waiting = compiling.value ? "Compiling" : loading.value && "Building shaders";
+  const doing = waiting || activity.value;
   return (
     <footer>
       <span class="times" id="times">
@@ -95,9 +97,7 @@ export function StatusBar() {
         )}
       </span>
       <PyodideProgress />
-      <span id="activity">
-        {compiling.value ? "Compiling…" : activity.value && `${activity.value}…`}
-      </span>
+      <span id="activity">{doing && `${doing}…`}</span>
       {compiling.value && (
         <button type="button" class="link" onClick={cancelCompile}>
           Cancel
