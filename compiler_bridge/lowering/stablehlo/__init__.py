@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.context import Lowering, Rule
