@@ -102,6 +102,10 @@ def _vectorized(shader: Shader) -> Parallel | None:
     if count < least or names & {"core.for", "core.while", "core.if"}:
         return None
     last, crosswise = shader.domain[-1], _crosswise(shader, ops)
+    # With four strided windows in each, neighbouring threads would read far apart.
+    load = largest_load(ops)
+    if "core.reduce" in names and not crosswise and load and _strides_over(load, last):
+        return None
     divides = extents([last])[0] % VECTOR == 0
     if crosswise:
         blocks = divides and extents([crosswise])[0] % VECTOR == 0
