@@ -18,7 +18,6 @@ from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, produce
 from compiler_bridge.ir.types import Type
 from compiler_bridge.program import Command, Program, Size
 
-_NAMES = {"contraction": "matmul", "transpose": "transpose"}
 _MOST_RANGES = 12
 
 
@@ -187,7 +186,7 @@ class _Assembler:
         schedule = choose_schedule(shader, self.compilation)
         described = schedule.describe()
         own, _, count = op.attrs["sym_name"].rpartition("_")
-        name = f"{_NAMES.get(described['kind'], own)}_{count}"
+        name = f"{schedule.noun or own}_{count}"
         details = ", ".join(f"{key} {value}" for key, value in described.items() if key != "kind")
         header = [
             f"{name}, from source lines {_line_ranges(dispatch.attrs['lines'])}",

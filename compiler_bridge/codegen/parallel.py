@@ -31,6 +31,11 @@ class Parallel:
     crosswise: Var | None = None
     unrolls: bool = True
 
+    @property
+    def noun(self) -> str | None:
+        """What the kernel is called, where its schedule tells more than its ops."""
+        return "transpose" if self.crosswise else None
+
     def describe(self) -> dict[str, Any]:
         kind = "transpose" if self.crosswise else "parallel" if self.unrolls else "plain"
         return {"kind": kind, "threads": self.threads, "per_thread": VECTOR ** len(self.lanes)}

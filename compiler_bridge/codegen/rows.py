@@ -34,6 +34,7 @@ class Rows:
     rows: tuple[Var, ...]
     shared: tuple[Op, ...]
     subgroups: bool
+    noun = None
 
     @property
     def threads(self) -> int:

@@ -150,7 +150,7 @@ class Shader:
             "\n".join(f"// {line}" for line in header),
             "\n".join(directives),
             "\n".join([*lines, *self.declarations]),
+            *reversed(self._functions),
             prelude.strip(),
-            *self._functions,
         ]
         return "\n\n".join(filter(None, parts)) + "\n"

@@ -7,6 +7,7 @@ fetched into registers while the present ones are multiplied.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,7 +16,7 @@ from compiler_bridge.codegen.body import Body, Point, points_along
 from compiler_bridge.codegen.code import LANES, bare, vector_of
 from compiler_bridge.codegen.shader import Shader
 from compiler_bridge.ir.core import extents
-from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, product
+from compiler_bridge.ir.index import Index, Var, bounds, ceil_divide, delinearize, product
 from compiler_bridge.ir.ops import yielded
 from compiler_bridge.passes.dependence import (
     Contraction,
@@ -28,6 +29,8 @@ from compiler_bridge.passes.tiling import VECTOR, Tile, ceiling, vector_width
 
 # Vectors added to each line of a tile, so that a fetch's writes fall in different banks.
 _PADDING = 2
+# With fewer products than this, a shorter shader saves more in the driver's compiler than it costs.
+_UNROLLED_WORK = 2**26
 # An H100 is 4% faster with the explicit fma.
 _ACCUMULATE = {"vec4f": "{0} = fma(vec4f({1}), {2}, {0});", "vec4i": "{0} += {1} * {2};"}
 
@@ -89,6 +92,11 @@ class Tiled:
     @property
     def threads(self) -> int:
         return self.tile.threads
+
+    @property
+    def noun(self) -> str:
+        """A convolution sums over its window's axes as well as its channels."""
+        return "convolution" if len(self.contraction.summed) > 2 else "matmul"
 
     def describe(self) -> dict[str, Any]:
         tile = self.tile
@@ -211,8 +219,12 @@ class _TiledPrinter:
                 with body.when(body.less(step + 1, self.steps)):
                     for name, call, _ in fetches:
                         body.add(f"{name} = {call.format(step=body.index(step + 1))};")
-            for quad in range(tile.depth // VECTOR):
-                self._multiply(body, quad, y, x)
+            if math.prod(self.contraction.sizes) >= _UNROLLED_WORK:
+                for quad in range(tile.depth // VECTOR):
+                    self._multiply(body, quad, y, x)
+            else:
+                with body.loop("quad", tile.depth // VECTOR) as turn:
+                    self._multiply(body, turn, y, x)
             body.add("workgroupBarrier();")
         for i, j in cells:
             row = corners[0] * rows.size + (i // VECTOR * rows.owners + y) * VECTOR + i % VECTOR
@@ -238,7 +250,7 @@ class _TiledPrinter:
             found.append((name, f"fetch_{side.name}({', '.join(given)})", keep))
         return found
 
-    def _read(self, body: Body, side: _Side, owner: Index, k: int, group: int) -> list[str]:
+    def _read(self, body: Body, side: _Side, owner: Index, k: Index, group: int) -> list[str]:
         """Four of a thread's rows or columns, at one step of the sum."""
         first = group * side.owners + owner
 
@@ -253,11 +265,11 @@ class _TiledPrinter:
             return [f"{whole}.{lane}" for lane in LANES]
         start = k // VECTOR * side.line + first
         apart = [vector(start + n * (side.size // VECTOR)) for n in range(VECTOR)]
-        return [f"{name}.{LANES[k % VECTOR]}" for name in apart]
+        return [f"{name}.{LANES[bounds(k % VECTOR)[0]]}" for name in apart]
 
-    def _multiply(self, body: Body, quad: int, y: Index, x: Index) -> None:
+    def _multiply(self, body: Body, quad: Index, y: Index, x: Index) -> None:
         """Four steps of the sum. Named accumulators and no loops keep it all in registers."""
-        for k in range(quad * VECTOR, (quad + 1) * VECTOR):
+        for k in (quad * VECTOR + lane for lane in range(VECTOR)):
             groups = range(self.rows.own // VECTOR)
             left = [text for g in groups for text in self._read(body, self.rows, y, k, g)]
             for j in range(self.columns.own // VECTOR):

@@ -47,8 +47,7 @@ def _written_out(loop: re.Match[str]) -> str:
 
 
 def unrolled(kernel: Kernel) -> Kernel:
-    head, entry, main = kernel["wgsl"].partition("\n@compute")
-    return {**kernel, "wgsl": head + entry + _INNERMOST_LOOP.sub(_written_out, main)}
+    return {**kernel, "wgsl": _INNERMOST_LOOP.sub(_written_out, kernel["wgsl"])}
 
 
 def guarded(program: Program, device: Device) -> Program:
@@ -57,13 +56,14 @@ def guarded(program: Program, device: Device) -> Program:
     room = device.limits["max-storage-buffers-per-shader-stage"]
     kernels, assertions, probed = list(program.kernels), list(program.assertions), set()
     for number, kernel in enumerate(kernels):
-        bindings = kernel["bindings"]
-        if _ANY_LOOP.search(kernel["wgsl"].partition("\n@compute")[2]) and len(bindings) < room:
+        bindings, text = kernel["bindings"], kernel["wgsl"]
+        if _ANY_LOOP.search(text) and len(bindings) < room:
             assertions.append({"message": CUT_SHORT, "line": kernel["lines"][0]})
             probe = _PROBE.format(number=len(assertions), binding=len(bindings))
+            end = text.index("\n}\n", text.index("@compute"))
             kernels[number] = {
                 **kernel,
-                "wgsl": kernel["wgsl"].removesuffix("}\n") + probe,
+                "wgsl": f"{text[:end]}\n{probe}{text[end + 3 :]}",
                 "bindings": [*bindings, {"name": "loop_status", "access": "read_write"}],
             }
             probed.add(number)

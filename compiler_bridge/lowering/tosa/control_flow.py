@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Never
 
 from xdsl.ir import Block
 
@@ -37,14 +38,14 @@ def _while_loop(b: Lowering, op: Op, *inputs: Value) -> Sequence[Value]:
     )
 
 
-def _variable(b: Lowering, op: Op, *operands: Value) -> Value:
+def _variable(b: Lowering, op: Op, *operands: Value) -> Never:
     raise Refusal(
         "a program keeps no state between calls; "
         "pass the variable as an argument and return its new value"
     )
 
 
-def _custom(b: Lowering, op: Op, *operands: Value) -> Value:
+def _custom(b: Lowering, op: Op, *operands: Value) -> Never:
     raise Refusal(
         f"{op.attrs.get('operator_name', 'this operator')} is defined outside TOSA; "
         "export the model to linalg or StableHLO instead"
