@@ -27,6 +27,7 @@ from compiler_bridge.ir.tensor_builder import Scope, Values
 from compiler_bridge.ir.types import Type
 from compiler_bridge.lowering.accumulation import AccumulatingBuilder
 from compiler_bridge.lowering.evaluation import Evaluator, NotKnown, Point, margin
+from compiler_bridge.lowering.thread_loops import in_threads
 
 # One thread does this much in less time than a dispatch takes.
 _SCALAR_WORK = 64
@@ -207,12 +208,14 @@ class ControlFlowBuilder(AccumulatingBuilder):
 
     def _in_one_kernel(self, op: Op) -> Values:
         """Control flow on scalars becomes the body of a kernel with one thread."""
-        if any(x.type.shape for x in op.outputs):
-            return op.outputs
         for block in op.blocks:
             remove_dead_ops(block)
-        if not all(_is_scalar_work(inner) for block in op.blocks for inner in host_ops(block)):
-            return op.outputs
+        inner = [nested for block in op.blocks for nested in host_ops(block)]
+        if not all(map(_is_scalar_work, [op, *inner])):
+            moved = in_threads(self, op) if self.compilation.opt_level else None
+            if moved is not None:
+                op.remove()
+            return moved or op.outputs
 
         def body(_: Sequence[Index]) -> Values:
             copier = Copier(self)

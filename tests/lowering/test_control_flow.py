@@ -4,7 +4,10 @@ import pytest
 from compiler_bridge import compile_mlir
 
 
-def counting(start, predicate, step, bound="stablehlo.constant dense<10> : tensor<i32>", type="3x"):
+def counting(
+    start, predicate, step, bound="stablehlo.constant dense<10> : tensor<i32>", type="99x"
+):
+    """A loop that doubles a tensor. It mirrors a vector too, which no thread can do alone."""
     return f"""!x = tensor<{type}f32>
     func.func @main(%x: !x, %n: tensor<i32>) -> !x {{
       %start = stablehlo.constant dense<{start}> : tensor<i32>
@@ -16,7 +19,8 @@ def counting(start, predicate, step, bound="stablehlo.constant dense<10> : tenso
         stablehlo.return %go : tensor<i1>
       }} do {{
         %next = stablehlo.add %i, %step : tensor<i32>
-        %twice = stablehlo.add %a, %a : !x
+        %mirror = stablehlo.reverse %a, dims = [{"0" if type else ""}] : !x
+        %twice = stablehlo.add %a, %mirror : !x
         stablehlo.return %next, %end, %twice : tensor<i32>, tensor<i32>, !x
       }}
       return %r#2 : !x
@@ -43,7 +47,7 @@ def test_a_counted_loop_needs_no_read_back(run, start, predicate, step, count):
     source = counting(start, predicate, step)
     [loop] = control(source)
     assert (loop["op"], loop["count"]) == ("repeat", count)
-    assert run(source, np.ones(3, np.float32), np.int32(0))[0].tolist() == [2**count] * 3
+    assert run(source, np.ones(99, np.float32), np.int32(0))[0].tolist() == [2**count] * 99
 
 
 def test_a_counter_that_nothing_reads_is_not_kept():
@@ -54,7 +58,7 @@ def test_a_counter_that_nothing_reads_is_not_kept():
 def test_a_bound_in_a_tensor_is_read_back(run):
     source = counting(0, "LT", 1, "stablehlo.abs %n : tensor<i32>")
     assert [loop["op"] for loop in control(source)] == ["while"]
-    assert run(source, np.ones(3, np.float32), np.int32(-4))[0].tolist() == [16] * 3
+    assert run(source, np.ones(99, np.float32), np.int32(-4))[0].tolist() == [16] * 99
 
 
 def test_a_loop_on_scalars_runs_in_one_kernel(run):

@@ -247,7 +247,7 @@ def test_a_scalar_loop_stays_in_one_kernel(filecheck):
 def test_a_loop_over_tensors_is_counted(filecheck):
     body = """
         // CHECK-NOT: core.while
-        // CHECK: core.repeat
+        // CHECK: core.for
         %r0 = scf.for %i = %c0 to %c5 step %c1 iter_args(%x = %a) -> (!a) {
           %sum = arith.addi %x, %x : !a
           scf.yield %sum : !a

@@ -11,7 +11,7 @@ func.func @main(%x: tensor<500xf32>) -> tensor<500xf32> {
     stablehlo.return %more : tensor<i1>
   } do {
     %next = stablehlo.add %i, %one : tensor<i32>
-    %z = stablehlo.cosine %y : tensor<500xf32>
+    %z = stablehlo.reverse %y, dims = [0] : tensor<500xf32>
     stablehlo.return %next, %z : tensor<i32>, tensor<500xf32>
   }
   return %0#1 : tensor<500xf32>
