@@ -199,7 +199,7 @@ def _exact(
         count = 1 << bit_width(dtype)
         low = -count // 2 if name == "arith.fptosi" else 0
         return [_to_integer(operands[0], low, low + count - 1)]
-    if not is_integer(source):
+    if not is_integer(source) or not all(isinstance(value, int) for value in operands):
         return None
     bits = bit_width(source)
     as_signed = [signed(int(value), bits) for value in operands]

@@ -79,3 +79,7 @@ def test_extended_arithmetic_has_two_results():
 
 def test_what_c_libraries_round_differently_is_left_to_the_kernels():
     assert fold("math.exp", [1.0], ["f32"], ["f32"], {}) is None
+
+
+def test_a_call_on_an_integer_and_an_infinity_is_left_to_the_kernel():
+    assert fold("wgsl.call", [1, INF], ["i32", "f32"], ["f32"], {"callee": "f"}) is None
