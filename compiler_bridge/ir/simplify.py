@@ -14,6 +14,7 @@ from compiler_bridge.ir.index import (
     Index,
     bounds,
     complexity,
+    is_size,
     maximum,
     minimum,
     never_negative,
@@ -65,7 +66,7 @@ INDEX_ARITHMETIC: dict[str, Callable[[Index, Index], Index | None]] = {
     "arith.maxsi": maximum,
     "arith.divsi": _division(operator.floordiv),
     "arith.divui": _division(operator.floordiv),
-    "arith.floordivsi": _division(operator.floordiv),
+    "arith.floordivsi": lambda a, b: a // b if bounds(b)[0] > 0 else None,
     "arith.remsi": _division(operator.mod),
     "arith.remui": _division(operator.mod),
     "arith.shli": _shift(operator.mul),
@@ -160,6 +161,22 @@ def _of_widened(b: Builder, name: str, operand: Value, dtype: str) -> Value | No
     return None
 
 
+def _broadcast_index(b: Builder, condition: Value, then: Value, otherwise: Value) -> Value | None:
+    """`size == 1 ? 0 : index`, PyTorch's broadcast of a `?` axis, as an index expression."""
+    test = producer(condition)
+    if test is None or test.attrs.get("predicate") != "eq" or number(test.inputs[1]) != 1:
+        return None
+    size, index = index_of(test.inputs[0]), index_of(otherwise)
+    if size is None or index is None or index_of(then) != 0 or not is_size(size):
+        return None
+    if not (never_negative(index) and never_negative(size) and fits_word(size)):
+        return None
+    if never_negative(size - 1 - index):
+        return otherwise
+    result = index * minimum(maximum(maximum(size - 1, 1 - size), 0), 1)
+    return b.index(result, then.type.dtype) if complexity(result) <= _MOST_COMPLEXITY else None
+
+
 def simplify(
     b: Builder, name: str, operands: Sequence[Value], dtype: str, attrs: Mapping[str, Any]
 ) -> Value | None:
@@ -168,7 +185,7 @@ def simplify(
         condition, then, otherwise = operands
         if then is otherwise or number(condition) is not None:
             return then if number(condition) else otherwise
-        return None
+        return _broadcast_index(b, condition, then, otherwise)
     if name in ("arith.trunci", "arith.sitofp"):
         return _of_widened(b, name, operands[0], dtype)
     if len(operands) != 2:

@@ -31,7 +31,8 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
 from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide, fits_word
-from compiler_bridge.ir.types import bit_width
+from compiler_bridge.ir.types import bit_width, is_float
+from compiler_bridge.lowering.ratios import Ratio, follow
 
 _MOST_DEPTH = 100
 _MOST_STEPS = 64
@@ -111,12 +112,16 @@ class Evaluator:
     """`given` may supply an index for a scalar argument or a rank-0 tensor that no op makes.
 
     An `exact` evaluator does not take a scalar argument for a size: it may be negative, or wrap.
+    One that follows sizes through `floats` takes them to be too small for a float to round.
     """
 
     def __init__(
-        self, given: Callable[[Value], Index | None] = lambda _: None, exact: bool = False
+        self,
+        given: Callable[[Value], Index | None] = lambda _: None,
+        exact: bool = False,
+        floats: bool = False,
     ) -> None:
-        self._given, self._exact = given, exact
+        self._given, self._exact, self._floats = given, exact, floats
         self._elements: dict[tuple[Value, tuple[Index, ...]], Any] = {}
         self._depth = 0
 
@@ -171,7 +176,9 @@ class Evaluator:
         if op.regions or not operands:
             raise NotKnown
         given, dtypes = [x.type.dtype for x in op.inputs], [x.type.dtype for x in op.outputs]
-        if any(isinstance(operand, Expr) for operand in operands):
+        if any(isinstance(operand, Expr | Ratio) for operand in operands):
+            if is_float(given[0]) or is_float(dtypes[0]):
+                return [self._through_floats(op, operands)]
             result = _symbolic(op.name, operands, given[0], dtypes[0], op.attrs)
             if self._exact and _may_differ(op.name, operands, result, dtypes[0]):
                 raise NotKnown
@@ -180,6 +187,12 @@ class Evaluator:
         if results is None:
             raise NotKnown
         return results
+
+    def _through_floats(self, op: Op, operands: Sequence[Any]) -> Ratio | Index:
+        result = follow(op.name, operands, op.outputs[0].type.dtype) if self._floats else None
+        if result is None:
+            raise NotKnown
+        return result
 
     def _select(self, op: Op, point: Point) -> Index | Number:
         condition = self.scalar(op.inputs[0], point)

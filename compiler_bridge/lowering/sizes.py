@@ -11,7 +11,7 @@ from xdsl.ir import Block
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.core import number
-from compiler_bridge.ir.dense import Number
+from compiler_bridge.ir.dense import Dense, Number
 from compiler_bridge.ir.index import (
     INT32_MAX,
     INT32_MIN,
@@ -21,6 +21,7 @@ from compiler_bridge.ir.index import (
     bounds,
     complexity,
     is_size,
+    linearize,
     never_negative,
     product,
     substitute,
@@ -31,6 +32,7 @@ from compiler_bridge.ir.simplify import fits_word, index_of
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
 from compiler_bridge.ir.types import Type, is_integer
 from compiler_bridge.lowering.evaluation import Evaluator, NotKnown
+from compiler_bridge.lowering.index_tables import find_formula
 
 _MOST_COMPUTED = 256
 _MOST_READ = 2**16
@@ -50,7 +52,7 @@ class SizeBuilder(TensorBuilder):
         self._required: set[Index] = set()
         # Arithmetic on a scalar argument may wrap, so it counts as a size only where one is needed.
         self._without_arguments = Evaluator()
-        self._with_arguments = Evaluator(self.argument_size)
+        self._with_arguments = Evaluator(self.argument_size, floats=True)
         self._for_counts = Evaluator(self.argument_size, exact=True)
 
     def argument_size(self, x: Value) -> Index | None:
@@ -196,6 +198,14 @@ class SizeBuilder(TensorBuilder):
         if shape:
             self.check_shape(shape)
         return super().generate_many(shape, element)
+
+    def dense(self, value: Dense) -> Value:
+        formula, shape = find_formula(value), value.shape
+        if formula is None:
+            return super().dense(value)
+        return self.generate(
+            shape, lambda i: self.index(formula.at(linearize(i, shape)), value.dtype)
+        )
 
     def reshape(self, x: Value, shape: Indices) -> Value:
         before, after = product(x.type.shape), product(shape)

@@ -42,7 +42,7 @@ def updated_operands(dispatch: Op) -> int:
 
 
 def _setup_ops(block: Block) -> set[Op]:
-    """Dispatches on weights alone that feed the rest, and the fills that they start from."""
+    """Dispatches on weights and indices alone that feed the rest, bar fills that it overwrites."""
     from_weights: dict[Op | None, bool] = {}
     ops = ops_of(block)
     for op in ops[:-1]:
@@ -56,8 +56,9 @@ def _setup_ops(block: Block) -> set[Op]:
     hoisted = {op for op in ops if from_weights.get(op) and not op.results}
     for op in reversed(ops[:-1]):
         if op in hoisted or op not in from_weights:
+            only_reads = op in hoisted or (op.name == "core.dispatch" and not updated_operands(op))
             for source in map(producer, _uses(op)):
-                is_wanted = source in from_weights and (op in hoisted or from_weights[source])
+                is_wanted = source in from_weights and (only_reads or from_weights[source])
                 if source and source.name == "core.dispatch" and is_wanted:
                     hoisted.add(source)
     return hoisted

@@ -9,7 +9,7 @@ from xdsl.ir import Block
 
 from compiler_bridge.ir.core import LOOPS, trip_count
 from compiler_bridge.ir.index import Index, Var, variables
-from compiler_bridge.ir.ops import Op, Value, ops_of
+from compiler_bridge.ir.ops import Op, Value, ops_of, producer, yielded
 from compiler_bridge.passes.dependence import (
     LIGHT_REDUCTION,
     Dependence,
@@ -72,6 +72,13 @@ def measure(kernel: Op) -> Costs:
 
 def is_long(costs: Costs) -> bool:
     return costs.row_steps > LIGHT_REDUCTION
+
+
+def is_scaling(kernel: Op, costs: Costs) -> bool:
+    """Whether it only multiplies by a constant, as PyTorch's attention does to queries and keys."""
+    last = producer(yielded(kernel.body)[0])
+    is_product = last is not None and last.name == "arith.mulf"
+    return is_product and costs.work == 1 and len(costs.reads) == 1
 
 
 def repeats(loops: tuple[Op, ...]) -> int:

@@ -25,7 +25,14 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Op, Value, producer, users
 from compiler_bridge.passes.dependence import reductions
-from compiler_bridge.passes.fusion_costs import Costs, hoisted, is_long, measure, repeats
+from compiler_bridge.passes.fusion_costs import (
+    Costs,
+    hoisted,
+    is_long,
+    is_scaling,
+    measure,
+    repeats,
+)
 
 # Ops for each element that a kernel may repeat, to spare a tensor's trip through memory.
 _REPEATED_WORK = 48
@@ -34,6 +41,7 @@ _MOST_READERS = 3
 _MOST_DEPTH = 80
 _MOST_OPS = 1500
 _MOST_COMPLEXITY = 96
+_LARGEST_FORMULA = 120
 # One workgroup takes a whole row, so long rows must be many to fill a GPU.
 _SHORT_ROW = 16384
 _MANY_ROWS = 256
@@ -78,6 +86,7 @@ class Planner:
         # For each generic and each kernel that reads it, how deeply inlined each access is.
         self.accesses: dict[Op, dict[Kernel, dict[Access, int]]] = defaultdict(dict)
         self.weights = self._find_weights()
+        self.formulas = self._find_formulas()
 
     def _find_weights(self) -> dict[Op, int]:
         """The ops that depend on constants alone, and the elements of the largest of those."""
@@ -91,11 +100,27 @@ class Planner:
                     weights[op] = max((weights[source] for source in sources if source), default=0)
         return weights
 
+    def _find_formulas(self) -> dict[Value, int]:
+        """The tensors that a few ops make of indices alone, and how many ops that takes.
+
+        A kernel need keep no binding for one: if it runs out of them, it computes the elements.
+        """
+        formulas: dict[Value, int] = {}
+        for op, costs in self.costs.items():
+            if op.name == "core.generic" and costs.rows is None and not costs.is_serial:
+                sizes = [formulas.get(read.tensor, _LARGEST_FORMULA) for read in costs.reads]
+                if (size := costs.size + sum(sizes)) <= _LARGEST_FORMULA:
+                    formulas.update(dict.fromkeys(op.outputs, size))
+        return formulas
+
     def plan(self) -> list[Kernel]:
         """The kernels, from last to first."""
         for op in reversed(self.ops):
             if op.name in KERNELS and not (op.name == "core.generic" and self._absorb(op)):
                 self._start_kernel(op)
+            # Whatever still reads it from here on needs a binding.
+            for x in op.outputs:
+                self.formulas.pop(x, None)
         return self.kernels
 
     def _start_kernel(self, op: Op) -> None:
@@ -138,6 +163,9 @@ class Planner:
         """Put a generic in its readers' kernels. False where it needs a kernel of its own too."""
         readers, costs = self.accesses.pop(op, {}), self.costs[op]
         others = [user for x in op.outputs for user in users(x) if user.name != "core.load"]
+        if op.outputs[0] in self.formulas:
+            for kernel in [k for k in readers if len(k.tensors) + k.outputs > self.bindings]:
+                self._inline(kernel, op, readers.pop(kernel))
         if not costs.work or (not others and len(readers) == 1) or self._is_cheap(op, len(readers)):
             accepted = [k for k, accesses in readers.items() if self._accepts(k, op, accesses)]
             if not costs.work or (len(accepted) == len(readers) and not others):
@@ -175,10 +203,11 @@ class Planner:
 
     def _has_room(self, kernel: Kernel, op: Op, accesses: dict[Access, int], stored: int) -> bool:
         costs = self.costs[op]
-        growth = (
-            len(costs.tensors - kernel.tensors) - len(kernel.tensors & set(op.outputs)) + stored
+        before, after = (
+            sum(x not in self.formulas for x in tensors) + kernel.outputs
+            for tensors in (kernel.tensors, kernel.tensors.difference(op.outputs) | costs.tensors)
         )
-        if growth > 0 and len(kernel.tensors) + kernel.outputs + growth > self.bindings:
+        if after + stored > max(before, self.bindings):
             return False
         outer = max(complexity(index) for access in accesses for index in (*access.indices, 0))
         inner = max((sum(map(complexity, read.indices)) for read in costs.reads), default=0)
@@ -212,7 +241,8 @@ class Planner:
         for access in accesses:
             if any(loop.name != "core.reduce" for loop in access.loops):
                 return False
-            if access.loops and kernel.evaluations(access) > costs.points:
+            is_repeated = bool(access.loops) and kernel.evaluations(access) > costs.points
+            if is_repeated and not is_scaling(op, costs):
                 return False
         return kernel.repeated_work + self._repeated_work(kernel, op, accesses) <= _REPEATED_WORK
 

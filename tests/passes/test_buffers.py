@@ -85,3 +85,13 @@ def test_an_update_is_not_in_place_while_the_old_tensor_is_needed(run):
     x, y = arrays((300,), (300,))
     expected = [np.where(np.arange(300) < count, 0, x) for count in (5, 4, 0)]
     np.testing.assert_array_equal(run(LOOP.replace("BODY", body), x, y), expected)
+
+
+def test_a_table_made_of_indices_is_computed_at_load():
+    def transformed(f, x):
+        return ops.matmul(f, x, f.map("cosine", f.op("stablehlo.iota dim = 0", [], (16, 4))))
+
+    [x] = arrays((3, 16))
+    program = compile_mlir(module(transformed, x.shape))
+    assert (len(program.setup), len(program.commands)) == (1, 1)
+    assert_close(load(program)(x)[0], x @ np.cos(np.indices((16, 4))[0]))

@@ -93,3 +93,28 @@ def test_a_chain_of_shuffles_keeps_its_indices_small(run):
     for _ in range(60):
         expected = expected.T.reshape(6, 35)
     np.testing.assert_array_equal(run(module(shuffle, (6, 35)), x)[0], expected)
+
+
+def test_scaled_queries_and_keys_need_no_kernels_of_their_own(run):
+    def scores(f, q, k):
+        return ops.matmul(f, f.map("multiply", q, 0.5), f.map("multiply", k, 0.25), (False, True))
+
+    shapes = (67, 32), (45, 32)
+    source, (q, k) = module(scores, *shapes), arrays(*shapes)
+    assert kinds(source) == ["contraction"]
+    assert_close(run(source, q, k)[0], q @ k.T / 8)
+
+
+def test_tensors_made_of_indices_do_not_use_up_the_bindings(run):
+    def weighted(f, x):
+        iota = f.op("stablehlo.iota dim = 0", [], x.shape)
+        factors = [f.map("add", iota, k) for k in range(12)]
+        total = x
+        for factor in factors:
+            total = f.map("add", total, f.map("multiply", x, factor))
+        return total
+
+    source, [x] = module(weighted, (5,)), arrays((5,))
+    program = compile_mlir(source)
+    assert (len(program.setup), len(program.commands)) == (0, 1)
+    assert_close(run(source, x)[0], x * (67 + 12 * np.arange(5)))

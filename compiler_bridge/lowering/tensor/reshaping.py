@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from compiler_bridge.diagnostics import Refusal
-from compiler_bridge.ir.index import Index, product
+from compiler_bridge.ir.index import Index, minimum, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import DYNAMIC
 from compiler_bridge.lowering.arith import bitcast
@@ -14,7 +14,6 @@ from compiler_bridge.lowering.operands import (
     INTEGER,
     expect,
     expect_count,
-    identity,
     mixed,
     require,
     tensor_of,
@@ -74,10 +73,25 @@ def _reshape(b: Lowering, op: Op, x: Value, shape: Value) -> Value:
     return b.reshape(x, b.sizes(shape))
 
 
+def _cast(b: Lowering, op: Op, x: Value) -> Value:
+    """Every result is held to its declared type. This only explains a cast that users meet."""
+    source, result = op.inputs[0].type, op.result.type
+    if source.shape.count(DYNAMIC) > 1 and DYNAMIC in result.shape:
+        for axis, (extent, claimed) in enumerate(zip(x.type.shape, result.shape, strict=False)):
+            if claimed == 1:
+                message = (
+                    f"dimension {axis} of {source} is cast to 1, so it must be 1. torch-mlir "
+                    "writes this cast by mistake where it merges two dynamic dimensions: export "
+                    "with only one of them dynamic, or as StableHLO"
+                )
+                b.require(minimum(extent - 1, 1 - extent), message)
+    return x
+
+
 RULES: dict[str, Rule] = {
     "tensor.dim": dimension,
     "tensor.rank": lambda b, op, x: b.constant(x.type.rank, "i64"),
-    "tensor.cast": identity,  # Every result is held to its declared type.
+    "tensor.cast": _cast,
     "tensor.bitcast": bitcast,
     "tensor.collapse_shape": _collapse,
     "tensor.expand_shape": _expand,

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from compiler_bridge.ir.index import Index, maximum, minimum, product
-from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms.ordering import by_value, first_in_order
@@ -41,15 +41,33 @@ _COMBINERS = {
 }
 
 
+def _chain(op: Op) -> list[Op]:
+    """The op, and those like it that feed it alone: TOSA reduces one axis at a time."""
+    chain = [op]
+    while (
+        (earlier := producer(chain[-1].inputs[0])) is not None
+        and (earlier.name, ignores_nan(earlier)) == (op.name, ignores_nan(op))
+        and earlier.result.has_one_use()
+    ):
+        chain.append(earlier)
+    return chain
+
+
 def _along_axis(b: Lowering, op: Op, x: Value, kind: str) -> Value:
-    axis, shape = attribute(op, "axis"), x.type.shape
-    views.check_axes([axis], len(shape))
+    views.check_axes([attribute(op, "axis")], x.type.rank)
+    chain = _chain(op)
+    x, axes = b.lowered(chain[-1].inputs[0]), sorted({attribute(link, "axis") for link in chain})
+    shape = x.type.shape
     wide = b.convert(x, accumulator(x.type.dtype)) if is_float(x.type.dtype) else x
 
     def element(i: Sequence[Index]) -> Value:
-        return b.reduce(kind, [shape[axis]], lambda k: b.load(wide, views.replaced(i, axis, k[0])))
+        def term(k: Sequence[Index]) -> Value:
+            return b.load(wide, [k[axes.index(a)] if a in axes else at for a, at in enumerate(i)])
 
-    return b.convert(b.generate(views.replaced(shape, axis, 1), element), x.type.dtype)
+        return b.reduce(kind, [shape[axis] for axis in axes], term)
+
+    kept = [1 if axis in axes else extent for axis, extent in enumerate(shape)]
+    return b.convert(b.generate(kept, element), x.type.dtype)
 
 
 def _reduce(combiner: str, b: Lowering, op: Op, x: Value) -> Value:

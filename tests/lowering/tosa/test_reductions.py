@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
+from tests.kernels import kinds
 from tests.lowering.tosa.programs import integers, normal, single_op
 
 NAN = np.nan
@@ -70,3 +71,16 @@ def test_quantised_average_rounds_halves_away_from_zero(check):
     mean = np.nanmean(windows(x) - 11, (4, 5))
     wanted = np.clip(np.trunc(mean + np.copysign(0.5, mean)) + 100, -128, 127).astype(np.int8)
     check("avg_pool2d", [x, (11, "i8"), (100, "i8")], wanted, attributes=POOL + " acc_type(i32)")
+
+
+def test_reductions_of_one_axis_after_another_are_one_kernel(run):
+    source = """func.func @main(%x: tensor<20x3x30xf32>) -> tensor<1x3x1xf32> {
+      %0 = tosa.reduce_sum %x {axis = 2 : i32} : (tensor<20x3x30xf32>) -> tensor<20x3x1xf32>
+      %1 = tosa.reduce_sum %0 {axis = 0 : i32} : (tensor<20x3x1xf32>) -> tensor<1x3x1xf32>
+      return %1 : tensor<1x3x1xf32>
+    }"""
+    x = (np.arange(1800, dtype=np.float32) % 7).reshape(20, 3, 30)
+    assert len(kinds(source)) == 1
+    np.testing.assert_array_equal(run(source, x)[0], x.sum((0, 2), keepdims=True))
+    mixed = source.replace("reduce_sum %0", "reduce_max %0")
+    np.testing.assert_array_equal(run(mixed, x)[0].ravel(), x.sum(2).max(0))
