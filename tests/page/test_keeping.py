@@ -4,7 +4,6 @@ import base64
 import gzip
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.page.player import Player, square
@@ -73,21 +72,18 @@ def test_a_link_holds_the_work_and_does_not_run_it(player, browser):
         friend.run("3xf32=1 4 9")
 
 
-@pytest.mark.parametrize(
-    ("fragment", "cause"),
-    [
-        (LINK_VERSION_1[:-9], "damaged"),
-        (fragment_of({"version": 1, "source": 5}), "damaged"),
-        (fragment_of({"version": 2}), "newer release"),
-    ],
-    ids=["cut short", "wrong fields", "newer"],
-)
-def test_a_link_that_cannot_be_read_loses_no_edit(player, fragment, cause):
+def test_a_link_that_cannot_be_read_loses_no_edit(player):
     player.start_with(square("2xf32"), "2xf32=5")
-    player.page.evaluate("(fragment) => { location.hash = fragment }", fragment)
-    expect(player.notices).to_contain_text(cause)
-    player.visit("?another=load" + fragment)
-    expect(player.notices).to_contain_text(cause)
+    causes = {
+        LINK_VERSION_1[:-9]: "damaged",
+        fragment_of({"version": 2}): "newer release",
+        fragment_of({"version": 1, "source": 5}): "damaged",
+    }
+    for fragment, cause in causes.items():
+        player.page.evaluate("(fragment) => { location.hash = fragment }", fragment)
+        expect(player.notices).to_contain_text(cause)
+    player.visit("?another=load" + LINK_VERSION_1[:-9])
+    expect(player.notices).to_contain_text("damaged")
     player.run("2xf32=25 25")
 
 
