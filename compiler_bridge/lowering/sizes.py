@@ -124,7 +124,8 @@ class SizeBuilder(TensorBuilder):
         if found is None:
             raise UnknownSize(
                 "a size here depends on tensor data, but buffers are sized before a call starts; "
-                "export with static shapes, or give input_types"
+                "export with static shapes, or give input_types. In place of nonzero, or of "
+                "indexing with a mask, use where"
             )
         return found
 

@@ -108,6 +108,24 @@ def _sort(b: Lowering, op: Op, *operands: Value) -> list[Value]:
     return sort(b, operands, op.attrs["dimension"], _comparator(b, op))
 
 
+def _top_k(b: Lowering, op: Op, x: Value, *rest: Value) -> list[Value]:
+    """The outputs' first contents compete too. Of equal values, that with the lower index wins."""
+    *given, best, best_places = rest
+    axis, by_region = op.attrs["dimension"], _comparator(b, op)
+    views.check_axes([axis], x.type.rank)
+    places = given[0] if given else views.iota(b, x.type.shape, axis, best_places.type.dtype)
+
+    def before(first: Sequence[Value], second: Sequence[Value]) -> Value:
+        is_earlier = b.compare("lt", first[1], second[1])
+        loses = by_region(second[:1], first[:1])
+        unless_beaten = b.select(loses, b.constant(0, "i1"), is_earlier)
+        return b.op("arith.ori", by_region(first[:1], second[:1]), unless_beaten)
+
+    joined = [views.concatenate(b, pair, axis) for pair in ([best, x], [best_places, places])]
+    start, shape = [0] * x.type.rank, best.type.shape
+    return [views.strided_slice(b, y, start, shape) for y in sort(b, joined, axis, before)]
+
+
 def _attention(b: Lowering, op: Op, query: Value, key: Value, value: Value, *rest: Value) -> Value:
     *masks, output = rest
     dtype = expect(FLOAT, query, key, value, output)
@@ -148,5 +166,6 @@ RULES: dict[str, Rule] = {
     "tm_tensor.scan": _scan,
     "tm_tensor.scatter": _scatter,
     "tm_tensor.sort": _sort,
+    "tm_tensor.topk": _top_k,
     "tm_tensor.attention": _attention,
 }

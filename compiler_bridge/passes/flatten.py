@@ -16,17 +16,25 @@ from compiler_bridge.ir.index import (
     Index,
     Var,
     applications,
+    bounds,
     is_size,
     linearize,
     product,
     recombine,
     stride,
     substitute,
+    variables,
 )
 from compiler_bridge.ir.ops import Op, Value, ops_of, walk
 from compiler_bridge.ir.rewriting import replace
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder
-from compiler_bridge.passes.dependence import Dependence, find_contraction, index_ops, largest_load
+from compiler_bridge.passes.dependence import (
+    Dependence,
+    find_contraction,
+    index_ops,
+    indices_in,
+    largest_load,
+)
 
 
 class FlatBuilder(TensorBuilder):
@@ -55,6 +63,8 @@ def _flatten(kernel: Op) -> None:
     for op in inner:
         if op.name == "core.load":
             op.attrs["indices"] = (linearize(op.attrs["indices"], op.inputs[0].type.shape),)
+    if kernel.name == "core.check":
+        _drop_repeats(kernel)
     simplify_domain(kernel)
     reductions = [op for op in inner if op.name == "core.reduce"]
     for op in reductions:
@@ -63,6 +73,14 @@ def _flatten(kernel: Op) -> None:
         _sum_channels_last(kernel)
     if len(inner) == 2 and kernel.name == "core.generic":
         _alias_if_unmoved(kernel)
+
+
+def _drop_repeats(check: Op) -> None:
+    """An embedding's index is checked once, and not for each element of the row that it picks."""
+    used = frozenset().union(*map(variables, indices_in(check.body)))
+    check.attrs["vars"] = tuple(
+        var for var in check.attrs["vars"] if var in used or bounds(extents([var])[0])[0] < 1
+    )
 
 
 def _substitute(ops: Sequence[Op], values: Mapping[Var, Index]) -> None:

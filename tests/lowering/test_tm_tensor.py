@@ -70,6 +70,18 @@ def test_a_sort_is_stable(run, keys, comparison, order):
     check(run, body, [keys, np.arange(5)], [keys[order], np.array(order)], key=key)
 
 
+def test_top_k_merges_with_its_outputs_and_prefers_low_indices(run):
+    body = """
+        %r0, %r1 = tm_tensor.topk dimension(0) ins(%a : !a) outs(%b, %c : !b, !c) {
+        ^bb0(%x: f32, %y: f32):
+          %wins = arith.cmpf olt, %x, %y : f32
+          tm_tensor.yield %wins : i1
+        } -> !b, !c
+    """
+    inputs = [np.float32([4, 2, 9, 2, 0]), np.float32([2, 7, np.inf, np.inf]), counting(4) + 1]
+    check(run, body, inputs, [np.float32([0, 2, 2, 2]), np.int32([4, 1, 2, 3])])
+
+
 def test_attention_with_a_mask(run):
     query, key, value = whole(2, 3, 4), whole(2, 5, 4), whole(2, 5, 6)
     mask = np.broadcast_to(np.tri(3, 5, dtype=bool), (2, 3, 5)).copy()

@@ -26,3 +26,19 @@ def test_a_reshape_moves_nothing():
     program = compile_mlir(module(lambda f, x: reshape(f, x, (4, 6)), (2, 3, 4)))
     assert program.commands == []
     assert program.outputs == [{"dtype": "f32", "shape": [4, 6], "buffer": 0}]
+
+
+def test_an_assertion_is_not_repeated_along_axes_that_it_ignores(filecheck):
+    source = """
+    // CHECK: core.check (i0 < 3) {
+    func.func @main(%ok: tensor<3xi1>, %x: tensor<3x64xf32>) -> tensor<3x64xf32> {
+      %r = linalg.generic {iterator_types = ["parallel", "parallel"],
+          indexing_maps = [affine_map<(i, j) -> (i)>, affine_map<(i, j) -> (i, j)>]}
+          ins(%ok : tensor<3xi1>) outs(%x : tensor<3x64xf32>) {
+      ^bb0(%holds: i1, %element: f32):
+        cf.assert %holds, "bad row"
+        linalg.yield %element : f32
+      } -> tensor<3x64xf32>
+      return %r : tensor<3x64xf32>
+    }"""
+    filecheck(source, ["flatten"])
