@@ -31,7 +31,9 @@ function StageBrowser({ stages }: { stages: Stage[] }) {
   );
   const changed = all.filter(({ ir, before }) => ir !== before);
   const listed = showUnchanged.value ? all : changed;
-  const chosen = listed.find(({ name }) => name === chosenName.value) ?? listed[1] ?? listed[0];
+  // The first pass replaces every line, so the second has the first diff worth opening on.
+  const opening = changed[2] ?? changed[0];
+  const chosen = listed.find(({ name }) => name === chosenName.value) ?? opening;
 
   const nextMatch = (event: KeyboardEvent) => {
     if (event.key !== "Enter") return;
