@@ -25,19 +25,33 @@ const { scope } = worker.registration;
 const cachePrefix = `mlir-webgpu ${scope} `;
 const cacheName = cachePrefix + RELEASE.id;
 
+/** The page goes in last, so a cache that has one is whole. */
 async function storeRelease(): Promise<void> {
-  await (await caches.open(cacheName)).addAll(RELEASE.files);
+  await caches.delete(cacheName); // Caches are listed oldest first, and this may be a roll-back.
+  const cache = await caches.open(cacheName);
+  await cache.addAll(RELEASE.files);
+  const headers = { "content-type": "text/html; charset=utf-8" };
+  await cache.put(scope, new Response(RELEASE.page, { headers }));
+  await dropOldReleases();
   await worker.skipWaiting();
+}
+
+// Chromium can leave a new worker waiting in spite of skipWaiting, so any worker serves the newest
+// whole release, and not its own.
+async function newestStored(): Promise<{ page: Response; older: string[] } | null> {
+  const older = (await caches.keys()).filter((name) => name.startsWith(cachePrefix));
+  while (older.length) {
+    const page = await caches.match(scope, { cacheName: older.pop() });
+    if (page) return { page, older };
+  }
+  return null;
 }
 
 /** Waits for a visit with no other tab open, since such a tab may still need its own release. */
 async function dropOldReleases(): Promise<void> {
   const windows = await worker.clients.matchAll({ type: "window", includeUncontrolled: true });
-  const names = await caches.keys();
-  const newerOnItsWay = worker.registration.installing ?? worker.registration.waiting;
-  if (newerOnItsWay || windows.filter(({ url }) => isPage(url)).length > 1) return;
-  const old = names.filter((name) => name.startsWith(cachePrefix) && name !== cacheName);
-  await Promise.all(old.map((name) => caches.delete(name)));
+  if (windows.filter(({ url }) => isPage(url)).length > 1) return;
+  for (const name of (await newestStored())?.older ?? []) await caches.delete(name);
 }
 
 function isPage(url: string): boolean {
@@ -48,7 +62,7 @@ async function newestPage(request: Request): Promise<Response> {
   const signal = AbortSignal.timeout(NETWORK_PATIENCE_MS);
   const response = await fetch(request, { cache: "no-cache", signal }).catch(() => null);
   if (response && response.status < 500) return response;
-  return new Response(RELEASE.page, { headers: { "content-type": "text/html; charset=utf-8" } });
+  return (await newestStored())?.page ?? response ?? Response.error();
 }
 
 async function releaseFile(request: Request): Promise<Response> {
@@ -56,9 +70,7 @@ async function releaseFile(request: Request): Promise<Response> {
 }
 
 worker.addEventListener("install", (event) => event.waitUntil(storeRelease()));
-worker.addEventListener("activate", (event) => {
-  event.waitUntil(worker.clients.claim().then(dropOldReleases));
-});
+worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
 worker.addEventListener("message", (event) => event.waitUntil(dropOldReleases()));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
