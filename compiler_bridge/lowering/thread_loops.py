@@ -26,9 +26,11 @@ _MOST_KEPT = 32
 # The ops of a thread's step, as written and as run. Beyond these, dispatches take less time.
 _MOST_OPS = 1500
 _MOST_STEP_WORK = 8000
-# Every thread takes every step, so a long loop must have few threads. Drivers end a dispatch that
-# runs for long, and a scan's stacked results would take quadratic time.
-_MOST_WORK = 2**30
+# Every thread takes every step, even where a step writes one row. The whole GPU does this many ops
+# in the time of the dispatches that would write it.
+_MOST_SCATTER_WORK = 2**20
+# Drivers end a dispatch that runs for long.
+_MOST_WORK = 2**32
 _MOST_STEPS = 2**14
 _FEW_STEPS = 8
 _FEW_THREADS = 256
@@ -62,9 +64,9 @@ def _is_affordable(op: Op, shape: Indices, scatters: bool) -> bool:
     threads = bounds(product(shape))[1]
     if not isinstance(steps, int):
         return threads <= _FEW_THREADS
-    if steps <= _FEW_STEPS and not scatters:
-        return True
-    return steps <= _MOST_STEPS and steps * work * threads <= _MOST_WORK
+    if scatters and work * threads > _MOST_SCATTER_WORK:
+        return False
+    return steps <= _FEW_STEPS or (steps <= _MOST_STEPS and steps * work * threads <= _MOST_WORK)
 
 
 def _work(block: Block) -> int:

@@ -13,7 +13,10 @@ from xdsl.ir import Block
 
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import byte_size, functions, host_ops
+from compiler_bridge.ir.index import bounds
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
+
+_FEWEST_PAIRED = 4
 
 
 class AssignBuffers(Pass):
@@ -64,9 +67,32 @@ def _setup_ops(block: Block) -> set[Op]:
     return hoisted
 
 
+def _alternated(repeat: Op, carried: Sequence[Value], scratch: set[Value]) -> list[Op]:
+    """Steps in pairs, the second with buffers swapped in place of copying back, then an odd one."""
+    commands, count = list(ops_of(repeat.body)), repeat.attrs["count"]
+    swapped: dict[Value, Value] = {}
+    for op in reversed(list(commands)):
+        if op.name != "core.copy" or op.inputs[1] not in carried:
+            break
+        source, target = op.inputs
+        if source in scratch and source not in swapped:
+            swapped |= {source: target, target: source}
+            commands.remove(op)
+    if not swapped or any(op.regions for op in commands) or bounds(count)[1] < _FEWEST_PAIRED:
+        return [repeat]
+    pair = new_block()
+    for names in ({}, swapped):
+        for op in commands:
+            operands = [names.get(x, x) for x in op.inputs]
+            pair.add_op(Op(op.name, operands, (), dict(op.attrs), (), op.position))
+    pairs = Op(repeat.name, (), (), {"count": count // 2}, [pair], repeat.position)
+    repeat.attrs["count"] = count % 2
+    return [pairs] if count % 2 == 0 else [pairs, repeat]
+
+
 class _Assigner:
     def __init__(self, function: Op, optimize: bool) -> None:
-        self.function = function
+        self.function, self.optimize = function, optimize
         self.hoisted = _setup_ops(function.body) if optimize else set()
         self.declarations: list[Op] = []
         self.setup = new_block()
@@ -139,7 +165,7 @@ class _Assigner:
         if op.name == "core.reshape":
             return operands
         results = owned or [self._fresh(x, op in self.hoisted) for x in op.outputs]
-        attrs, blocks = dict(op.attrs), []
+        attrs, blocks, declared = dict(op.attrs), [], len(self.declarations)
         if op.name == "core.dispatch":
             attrs["written"] = [x.type for x in op.outputs]
             operands = operands + results
@@ -151,7 +177,12 @@ class _Assigner:
             else:
                 sources = self._block(block, blocks[-1], owns_arguments=True)
                 self._move(blocks[-1], yielded(block), sources, results)
-        out.add_op(Op(op.name, operands, (), attrs, blocks, op.position))
+        command = Op(op.name, operands, (), attrs, blocks, op.position)
+        if op.name == "core.repeat" and self.optimize:
+            scratch = {buffer.result for buffer in self.declarations[declared:]} & self.writable
+            out.add_ops(_alternated(command, results, scratch))
+        else:
+            out.add_op(command)
         return results
 
     def _move(

@@ -27,8 +27,8 @@ def counting(
     }}"""
 
 
-def control(source):
-    commands = compile_mlir(source).commands
+def control(source, **options):
+    commands = compile_mlir(source, **options).commands
     return [command for command in commands if command["op"] not in ("dispatch", "copy")]
 
 
@@ -45,14 +45,14 @@ def control(source):
 )
 def test_a_counted_loop_needs_no_read_back(run, start, predicate, step, count):
     source = counting(start, predicate, step)
-    [loop] = control(source)
+    [loop] = control(source, opt_level=0)
     assert (loop["op"], loop["count"]) == ("repeat", count)
     assert run(source, np.ones(99, np.float32), np.int32(0))[0].tolist() == [2**count] * 99
 
 
 def test_a_counter_that_nothing_reads_is_not_kept():
     [loop] = control(counting(0, "LT", 1))
-    assert [command["op"] for command in loop["body"]] == ["dispatch", "copy"]
+    assert [command["op"] for command in loop["body"]] == ["dispatch", "dispatch"]
 
 
 def test_a_bound_in_a_tensor_is_read_back(run):

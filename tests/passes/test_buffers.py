@@ -50,11 +50,10 @@ def test_an_assertion_about_the_weights_fails_the_load():
 
 
 LOOP = """!t = tensor<300xf32>
-func.func @main(%x: !t, %y: !t) -> (!t, !t, !t) {
+func.func @main(%x: !t, %y: !t, %steps: index) -> (!t, !t, !t) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
-  %c5 = arith.constant 5 : index
-  %r:2 = scf.for %i = %c0 to %c5 step %c1 iter_args(%a = %x, %b = %y) -> (!t, !t) {
+  %r:2 = scf.for %i = %c0 to %steps step %c1 iter_args(%a = %x, %b = %y) -> (!t, !t) {
     BODY
   }
   return %r#0, %r#1, %x : !t, !t, !t
@@ -64,7 +63,7 @@ func.func @main(%x: !t, %y: !t) -> (!t, !t, !t) {
 def test_a_loop_that_swaps_what_it_carries(run):
     x, y = arrays((300,), (300,))
     np.testing.assert_array_equal(
-        run(LOOP.replace("BODY", "scf.yield %b, %a : !t, !t"), x, y), [y, x, x]
+        run(LOOP.replace("BODY", "scf.yield %b, %a : !t, !t"), x, y, 5), [y, x, x]
     )
 
 
@@ -75,7 +74,7 @@ def test_a_loop_updates_in_place_and_leaves_its_arguments_alone(run):
     source, (x, y) = LOOP.replace("BODY", body), arrays((300,), (300,))
     repeat = compile_mlir(source).commands[-1]
     assert all(command["bytes"] <= 8 for command in repeat["body"] if command["op"] == "copy")
-    np.testing.assert_array_equal(run(source, x, y), [[*y[:5], *x[5:]], y, x])
+    np.testing.assert_array_equal(run(source, x, y, 5), [[*y[:5], *x[5:]], y, x])
 
 
 def test_an_update_is_not_in_place_while_the_old_tensor_is_needed(run):
@@ -84,7 +83,7 @@ def test_an_update_is_not_in_place_while_the_old_tensor_is_needed(run):
       scf.yield %new, %a : !t, !t"""
     x, y = arrays((300,), (300,))
     expected = [np.where(np.arange(300) < count, 0, x) for count in (5, 4, 0)]
-    np.testing.assert_array_equal(run(LOOP.replace("BODY", body), x, y), expected)
+    np.testing.assert_array_equal(run(LOOP.replace("BODY", body), x, y, 5), expected)
 
 
 def test_a_table_made_of_indices_is_computed_at_load():
@@ -95,3 +94,17 @@ def test_a_table_made_of_indices_is_computed_at_load():
     program = compile_mlir(module(transformed, x.shape))
     assert (len(program.setup), len(program.commands)) == (1, 1)
     assert_close(load(program)(x)[0], x @ np.cos(np.indices((16, 4))[0]))
+
+
+@pytest.mark.parametrize("steps", [0, 1, 4, 7])
+def test_a_loop_alternates_between_buffers_and_copies_nothing_back(run, steps):
+    body = """%sum = arith.addf %a, %b : !t
+      %difference = arith.subf %a, %b : !t
+      scf.yield %sum, %difference : !t, !t"""
+    source, (x, y) = LOOP.replace("BODY", body), arrays((300,), (300,))
+    pairs = next(command for command in compile_mlir(source).commands if "body" in command)
+    assert {command["op"] for command in pairs["body"]} == {"dispatch"}
+    a, b = x, y
+    for _ in range(steps):
+        a, b = a + b, a - b
+    np.testing.assert_array_equal(run(source, x, y, steps), [a, b, x])
