@@ -160,3 +160,16 @@ def test_reduce_precision(execute):
     for actual, wanted in zip(execute(program(len(x), ["f32"], ops), x), expected, strict=True):
         normal = ~(np.abs(x) < TINY) | (x == 0)
         assert_same(actual[normal], wanted[normal], x[normal])
+
+
+@pytest.mark.parametrize(
+    ("constant", "expected"),
+    [("-1.0e300", np.finfo(np.float32).min), ("1.0e-300", np.finfo(np.float32).tiny)],
+)
+def test_an_f64_constant_stays_finite_and_not_zero(run, constant, expected):
+    source = f"""func.func @main(%x: f64) -> f64 {{
+      %c = arith.constant {constant} : f64
+      %r = arith.addf %x, %c : f64
+      return %r : f64
+    }}"""
+    assert run(source, np.float64(0))[0] == expected

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 
 from compiler_bridge.ir.dense import Dense, Number
@@ -16,6 +17,9 @@ from compiler_bridge.legalize.emulate_types.integers import extend, is_signed, t
 from compiler_bridge.legalize.emulate_types.site import FLOAT_PAIR, HELD_IN, WORD_PAIR, Range, Site
 from compiler_bridge.legalize.float_bits import from_bits, to_bits
 
+_LEAST_F32 = 2.0**-126
+_GREATEST_F32 = (2 - 2.0**-23) * 2.0**127
+
 
 def _lanes(site: Site, numbers: list[Number], dtype: str) -> Value:
     type = site.op.result.type.with_dtype(dtype)
@@ -23,6 +27,13 @@ def _lanes(site: Site, numbers: list[Number], dtype: str) -> Value:
         return site.b.constant(numbers[0], dtype)
     attrs = {"value": Dense.of(numbers, site.op.attrs["value"].shape, dtype)}
     return site.b.insert(Op("arith.constant", (), [type], attrs, position=site.op.position))[0]
+
+
+def _within_f32(number: float) -> float:
+    """Masks and guards such as `finfo.min` and `1e-300` must stay finite, and not become 0."""
+    if number == 0 or not math.isfinite(number):
+        return number
+    return math.copysign(min(max(abs(number), _LEAST_F32), _GREATEST_F32), number)
 
 
 def constant(site: Site) -> Value:
@@ -36,6 +47,8 @@ def constant(site: Site) -> Value:
         real = _lanes(site, [z.real for z in numbers], "f32")
         imaginary = _lanes(site, [z.imag for z in numbers], "f32")
         return call(b, "complex_create", real, imaginary, dtype=FLOAT_PAIR)
+    if site.dtype == "f64":
+        numbers = [_within_f32(number.real) for number in numbers]
     if site.dtype != "i64":
         return _lanes(site, numbers, HELD_IN[site.dtype])
     low = _lanes(site, numbers, "i32")
