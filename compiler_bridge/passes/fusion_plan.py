@@ -33,6 +33,7 @@ from compiler_bridge.passes.fusion_costs import (
     measure,
     repeats,
 )
+from compiler_bridge.passes.limit_bindings import parameters
 
 # Ops for each element that a kernel may repeat, to spare a tensor's trip through memory.
 _REPEATED_WORK = 48
@@ -87,6 +88,7 @@ class Planner:
         self.accesses: dict[Op, dict[Kernel, dict[Access, int]]] = defaultdict(dict)
         self.weights = self._find_weights()
         self.formulas = self._find_formulas()
+        self.function, self.parameters = function, parameters(function)
 
     def _find_weights(self) -> dict[Op, int]:
         """The ops that depend on constants alone, and the elements of the largest of those."""
@@ -164,7 +166,7 @@ class Planner:
         readers, costs = self.accesses.pop(op, {}), self.costs[op]
         others = [user for x in op.outputs for user in users(x) if user.name != "core.load"]
         if op.outputs[0] in self.formulas:
-            for kernel in [k for k in readers if len(k.tensors) + k.outputs > self.bindings]:
+            for kernel in [k for k in readers if self._bindings(k, k.tensors) > self.bindings]:
                 self._inline(kernel, op, readers.pop(kernel))
         if not costs.work or (not others and len(readers) == 1) or self._is_cheap(op, len(readers)):
             accepted = [k for k, accesses in readers.items() if self._accepts(k, op, accesses)]
@@ -201,10 +203,15 @@ class Planner:
             and self._accepts(kernel, op, accesses, len(op.results))
         )
 
+    def _bindings(self, kernel: Kernel, tensors: set[Value]) -> int:
+        # In a host loop, parameters would be packed again at each step.
+        shared = len(tensors & self.parameters) if kernel.root.parent is self.function.body else 0
+        return len(tensors) - max(shared - 1, 0) + kernel.outputs
+
     def _has_room(self, kernel: Kernel, op: Op, accesses: dict[Access, int], stored: int) -> bool:
         costs = self.costs[op]
         before, after = (
-            sum(x not in self.formulas for x in tensors) + kernel.outputs
+            self._bindings(kernel, {x for x in tensors if x not in self.formulas})
             for tensors in (kernel.tensors, kernel.tensors.difference(op.outputs) | costs.tensors)
         )
         if after + stored > max(before, self.bindings):

@@ -1,6 +1,8 @@
 """Fits each kernel in the target's number of storage buffers.
 
-Fusion keeps within the limit, so only a single op with very many operands or results gets here.
+Fusion keeps within the limit, but counts all of a kernel's *parameters* as one buffer: these are
+vectors of weights, such as a batch norm's, which can be laid end to end at load. Otherwise only a
+single op with very many operands or results is over it.
 """
 
 from __future__ import annotations
@@ -12,9 +14,11 @@ from compiler_bridge.diagnostics import CompileError
 from compiler_bridge.ir.copying import Copier
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
 from compiler_bridge.ir.index import Index, delinearize, linearize, product
-from compiler_bridge.ir.ops import Op, Value, producer, walk
+from compiler_bridge.ir.ops import Op, Value, ops_of, producer, walk
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
+
+_LONGEST_PARAMETER = 2**14
 
 
 class LimitBindings(Pass):
@@ -24,12 +28,39 @@ class LimitBindings(Pass):
         limit = compilation.target.limit("maxStorageBuffersPerShaderStage")
         for function in functions(module):
             crowded = [op for op in host_ops(function.body) if _bindings(op) > limit]
+            shared = parameters(function) if crowded else set()
             for op in crowded:
+                _pack_parameters(op, shared, limit)
+                if _bindings(op) <= limit:
+                    continue
                 for part in _by_result(op) if len(op.results) > 1 else [op]:
                     while _bindings(part) > limit:
                         _pack_operands(part, limit)
             if crowded:
                 remove_dead_ops(function.body)
+
+
+def parameters(function: Op) -> set[Value]:
+    constants: set[Value] = set()
+    for op in ops_of(function.body):
+        if op.name == "core.constant" or (
+            op.name == "core.generic"
+            and all(x.inputs[0] in constants for x in walk(op.body) if x.name == "core.load")
+        ):
+            constants.update(op.outputs)
+    return set(filter(_is_short_vector, constants))
+
+
+def _is_short_vector(x: Value) -> bool:
+    count = product(x.type.shape)
+    is_short = isinstance(count, int) and count <= _LONGEST_PARAMETER
+    return is_short and x.type.dtype == "f32" and count in (1, *x.type.shape)
+
+
+def _pack_parameters(kernel: Op, shared: set[Value], limit: int) -> None:
+    parts = [x for x in loaded_tensors(kernel) if x in shared]
+    while len(parts) > 1 and _bindings(kernel) > limit:
+        parts = [*parts[limit - 1 :], _pack(kernel, parts[: limit - 1])]
 
 
 def _bindings(op: Op) -> int:
@@ -61,7 +92,6 @@ def _by_result(op: Op) -> list[Op]:
 
 
 def _pack_operands(kernel: Op, limit: int) -> None:
-    """Lay several operands of one dtype end to end in a single tensor."""
     by_dtype: dict[str, list[Value]] = {}
     for x in loaded_tensors(kernel):
         by_dtype.setdefault(x.type.dtype, []).append(x)
@@ -69,6 +99,11 @@ def _pack_operands(kernel: Op, limit: int) -> None:
     if len(parts) < 2:
         message = f"this op reads more element types than a kernel's {limit} buffers can hold"
         raise CompileError.at(kernel.position, message)
+    _pack(kernel, parts)
+
+
+def _pack(kernel: Op, parts: Sequence[Value]) -> Value:
+    """Lay several operands of one dtype end to end in a single tensor."""
     starts: list[Index] = [0]
     for x in parts:
         starts.append(starts[-1] + product(x.type.shape))
@@ -88,3 +123,4 @@ def _pack_operands(kernel: Op, limit: int) -> None:
             position = linearize(op.attrs["indices"], x.type.shape)
             op.attrs["indices"] = (starts[parts.index(x)] + position,)
             op.operands[0] = packed
+    return packed

@@ -1,6 +1,8 @@
 import numpy as np
 
-from tests.kernels import arrays
+from benchmarks import stablehlo as ops
+from compiler_bridge import compile_mlir
+from tests.kernels import arrays, assert_close, kinds, module, weights
 
 
 def test_one_op_with_more_operands_and_results_than_bindings(run):
@@ -25,3 +27,18 @@ def test_one_op_with_more_operands_and_results_than_bindings(run):
     inputs = arrays(*[(2, 3)] * count)
     expected = np.cumsum([-inputs[0], *inputs[1:]], 0)
     np.testing.assert_allclose(run(source, *inputs), expected, atol=1e-5)
+
+
+def test_vectors_of_weights_share_a_binding(run):
+    x, w, residual, table = arrays((67, 32), (32, 45), (67, 45), (12, 45))
+
+    def layer(f, x, w, residual):
+        y = ops.matmul(f, x, w)
+        for vector in table:
+            y = f.map("add", y, f.broadcast(weights(f, vector), [1], y.shape))
+        return f.map("add", y, residual)
+
+    source = module(layer, x.shape, w.shape, residual.shape)
+    assert kinds(source) == ["contraction"]
+    assert all(len(kernel["bindings"]) <= 8 for kernel in compile_mlir(source).kernels)
+    assert_close(run(source, x, w, residual)[0], x @ w + table.sum(0) + residual)
