@@ -22,6 +22,7 @@ from compiler_bridge.passes.limit_bindings import LimitBindings
 from compiler_bridge.passes.outline_kernels import OutlineKernels
 from compiler_bridge.passes.pack_operands import PackOperands
 from compiler_bridge.passes.reuse_buffers import ReuseBuffers
+from compiler_bridge.passes.skip_holes import SkipHoles
 from compiler_bridge.passes.split_reductions import SplitReductions
 from compiler_bridge.program import Program
 from compiler_bridge.reader import read
@@ -36,6 +37,7 @@ PASSES: list[Pass] = [
     LowerToCore(),
     Fuse(),
     LimitBindings(),
+    SkipHoles(),
     # Strides are plain once loads are flat, and the next two passes go by strides.
     Flatten(),
     PackOperands(),

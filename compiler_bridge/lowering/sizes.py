@@ -36,6 +36,7 @@ from compiler_bridge.lowering.index_tables import find_formula
 
 _MOST_COMPUTED = 256
 _MOST_READ = 2**16
+_SIMPLE_SIZE = 4
 
 
 class UnknownSize(Refusal):
@@ -145,6 +146,15 @@ class SizeBuilder(TensorBuilder):
                     return None
                 values[var] = found[0]
         return substitute(index, values)
+
+    def load(self, x: Value, indices: Indices) -> Value:
+        """A size that was computed outside a body is known as an index inside it."""
+        if self.in_body and x.type.container != "scalar" and not (indices or x.type.shape):
+            found = self.host_value(x) if x.type.dtype == "i64" else None
+            is_simple = isinstance(found, Expr) and complexity(found) <= _SIMPLE_SIZE
+            if found and is_simple and never_negative(found) and fits_word(found):
+                return self.index(found, "i64")
+        return super().load(x, indices)
 
     def as_index(self, x: Value, low: int = INT32_MIN, high: int = INT32_MAX) -> Index:
         if x.type.container != "scalar":

@@ -122,7 +122,8 @@ class Contraction:
         return [trip_count(domain) for domain in self.domains]
 
 
-def _factors(reduction: Op) -> Sequence[Value] | None:
+def factors_of(reduction: Op) -> Sequence[Value] | None:
+    """The two values that each step multiplies, in a sum of products."""
     if len(reduction.results) != 1 or reduction.attrs["ordered"]:
         return None
     total, carried = producer(yielded(reduction.body)[0]), arguments(reduction.body)[0]
@@ -139,7 +140,7 @@ def find_contraction(kernel: Op, dependence: Dependence) -> Contraction | None:
     reduction = max(reductions(kernel), key=steps, default=None)
     if kernel.name != "core.generic" or reduction is None or steps(reduction) <= LIGHT_REDUCTION:
         return None
-    values = _factors(reduction)
+    values = factors_of(reduction)
     if values is None:
         return None
     domain: tuple[Var, ...] = kernel.attrs["vars"]

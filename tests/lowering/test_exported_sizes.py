@@ -85,3 +85,14 @@ def test_a_mistaken_cast_is_explained(refusal):
     assert module(np.float32([[1], [2]]))[0].tolist() == [[1], [2]]
     with pytest.raises(ArgumentError, match="only one of them dynamic"):
         module(np.zeros((2, 3), np.float32))
+
+
+def test_an_inferred_size_is_known_inside_a_body(filecheck):
+    inferred = """%dim = tensor.dim %x, %zero : tensor<?xf32>
+      %width = arith.constant 4096 : index
+      %count = arith.muli %dim, %width : index
+      %n = arith.divsi %count, %width : index
+      %r = linalg"""
+    source = BROADCAST.replace("OUTS", "%x").replace("%n = tensor.dim", "%unused = tensor.dim")
+    source = source.replace("%r = linalg", inferred)
+    filecheck(source + "// CHECK: core.load %x[i0] :", ["lower-to-core"])
