@@ -13,7 +13,7 @@ from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import DYNAMIC
 from compiler_bridge.lowering import views
-from compiler_bridge.lowering.algorithms import ordering
+from compiler_bridge.lowering.algorithms import eigen, factorization, ordering
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.operands import identity
 from compiler_bridge.lowering.stablehlo import random_numbers, sorting
@@ -34,8 +34,6 @@ _ANNOTATIONS = (
     "xla.sdy.LocalToGlobalShape",
 )
 _LIBRARY = re.compile(r"lapack_|blas_|(cu|hip)(solver|blas|sparse)|(cu|hip)_lu_|magma")
-_PORTABLE = re.compile(r"potrf|trsm")
-_FACTORIZATIONS = ("Eigh", "LuDecomposition", "ProductOfElementaryHouseholderReflectors", "Qr")
 
 
 def _shape_assertion(b: Lowering, op: Op, holds: Value, *sizes: Value) -> Sequence[Value]:
@@ -86,10 +84,21 @@ def _top_k(b: Lowering, op: Op, x: Value) -> Sequence[Value]:
     return sorting.top_k(b, op, x, integer(options, "k"))
 
 
+def _eigh(b: Lowering, op: Op, a: Value) -> Sequence[Value]:
+    """The first of the options says whether the lower triangle is the one to read."""
+    return eigen.eigh(b, a, lower=str(required(op.attrs, "backend_config")).startswith("1"))
+
+
 _TARGETS: dict[str, Rule] = {
     **dict.fromkeys(_ANNOTATIONS, identity),
     **{f"mhlo.{name}": rule for name, rule in SPECIAL_FUNCTIONS.items()},
     "ApproxTopK": _approximate_top_k,
+    "Eigh": _eigh,
+    "LuDecomposition": lambda b, op, a: factorization.lu(b, a),
+    "ProductOfElementaryHouseholderReflectors": (
+        lambda b, op, packed, scales: factorization.householder_product(b, packed, scales)
+    ),
+    "Qr": lambda b, op, a: factorization.qr(b, a),
     "mhlo.topk": _top_k,
     "shape_assertion": _shape_assertion,
     "stablehlo.dynamic_approx_top_k": _approximate_top_k,
@@ -100,17 +109,11 @@ _TARGETS: dict[str, Rule] = {
 
 
 def _advice(target: str) -> str:
-    if _LIBRARY.match(target) and _PORTABLE.search(target):
+    if _LIBRARY.match(target):
         return (
             "calls a LAPACK-style library, which WebGPU lacks: export with "
-            '`jax.export.export(f, platforms=["tpu"])`, which writes stablehlo.cholesky and '
-            "stablehlo.triangular_solve instead"
-        )
-    if _LIBRARY.match(target) or target in _FACTORIZATIONS:
-        return (
-            "calls a LAPACK-style library, which WebGPU lacks: factorize beforehand and pass the "
-            "factors as arguments, or use only Cholesky and triangular solves and export with "
-            '`jax.export.export(f, platforms=["tpu"])`'
+            '`jax.export.export(f, platforms=["tpu"])`, whose Cholesky, LU, QR and symmetric '
+            "eigenvalue routines are compiled, or factorize beforehand and pass the factors"
         )
     if "callback" in target:
         return (

@@ -58,9 +58,8 @@ def test_a_debug_print_is_dropped_with_a_warning():
 @pytest.mark.parametrize(
     ("target", "advice"),
     [
-        ("lapack_spotrf_ffi", "which writes stablehlo.cholesky"),
+        ("lapack_spotrf_ffi", 'platforms=["tpu"]'),
         ("cusolver_getrf_ffi", "factorize beforehand"),
-        ("Eigh", "factorize beforehand"),
         ("xla_ffi_python_cpu_callback", "replace the pure_callback"),
         ("my_kernel", "@my_kernel is code outside this module"),
     ],
