@@ -31,7 +31,8 @@ _MOST_STEP_WORK = 8000
 _MOST_SCATTER_WORK = 2**20
 # Drivers end a dispatch that runs for long.
 _MOST_WORK = 2**32
-_MOST_STEPS = 2**14
+# lavapipe ends a thread's loops after 65,535 steps, those of inner loops included.
+_MOST_STEPS = 2**15
 _FEW_STEPS = 8
 _FEW_THREADS = 256
 
@@ -57,22 +58,31 @@ def in_threads(b: TensorBuilder, op: Op) -> Values | None:
 
 def _is_affordable(op: Op, shape: Indices, scatters: bool) -> bool:
     try:
-        work = _Needs(op, shape, indices_of(new_vars(shape, "i"))).work
+        needs = _Needs(op, shape, indices_of(new_vars(shape, "i")))
     except _TooMuch:
         return False
     steps = op.attrs.get("count", 1 if op.name == "core.if" else None)
     threads = bounds(product(shape))[1]
     if not isinstance(steps, int):
         return threads <= _FEW_THREADS
-    if scatters and work * threads > _MOST_SCATTER_WORK:
+    work = needs.work * threads
+    if (scatters and work > _MOST_SCATTER_WORK) or steps * (1 + needs.inner_steps) > _MOST_STEPS:
         return False
-    return steps <= _FEW_STEPS or (steps <= _MOST_STEPS and steps * work * threads <= _MOST_WORK)
+    return steps <= _FEW_STEPS or steps * work <= _MOST_WORK
 
 
 def _work(block: Block) -> int:
     return sum(
         1 + sum(map(_work, op.blocks)) * trip_count(op.attrs.get("vars", ()))
         for op in ops_of(block)
+    )
+
+
+def _steps(block: Block) -> int:
+    return sum(
+        (1 + sum(map(_steps, op.blocks))) * trip_count(op.attrs.get("vars", ()))
+        for op in ops_of(block)
+        if op.regions
     )
 
 
@@ -104,7 +114,7 @@ class _Needs:
     """The elements of each tensor in the regions that one point of some results depends on."""
 
     def __init__(self, op: Op, shape: Indices, point: Indices) -> None:
-        self.op, self.size, self.work = op, 0, 0
+        self.op, self.size, self.work, self.inner_steps = op, 0, 0, 0
         self.own = dict(zip(point, shape, strict=True))
         self.kept: dict[Value, dict[Point, None]] = defaultdict(dict)
         self._pending: list[tuple[Value, Point]] = []
@@ -144,6 +154,7 @@ class _Needs:
         ops = list(walk(kernel.body))
         self.size += len(ops)
         self.work += _work(kernel.body)
+        self.inner_steps += _steps(kernel.body)
         for load in (inner for inner in ops if inner.name == "core.load"):
             x, maker = load.inputs[0], producer(load.inputs[0])
             if (maker.parent if maker else x.owner) in self.op.blocks:

@@ -114,3 +114,22 @@ def test_an_elementwise_branch_is_not_read_back(run, condition):
     assert commands(source) == {"dispatch"}
     [x] = arrays((99,))
     np.testing.assert_array_equal(run(source, x, np.bool_(condition))[0], -x if condition else x)
+
+
+def test_nested_loops_stay_within_a_threads_steps(run):
+    source = """!x = tensor<3xi32>
+    func.func @main(%x: !x) -> !x {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c300 = arith.constant 300 : index
+      %outer = scf.for %i = %c0 to %c300 step %c1 iter_args(%a = %x) -> (!x) {
+        %inner = scf.for %j = %c0 to %c300 step %c1 iter_args(%b = %a) -> (!x) {
+          %sum = arith.addi %b, %x : !x
+          scf.yield %sum : !x
+        }
+        scf.yield %inner : !x
+      }
+      return %outer : !x
+    }"""
+    assert "repeat" in commands(source)
+    assert run(source, np.int32([1, 2, 3]))[0].tolist() == [90001, 180002, 270003]
