@@ -105,7 +105,9 @@ def test_floats_to_integers_saturate(execute):
     edges = np.float32([sign * 2.0**k for k in (7, 8, 15, 16, 31, 32, 63, 64) for sign in (1, -1)])
     x = np.concatenate([sweep(-300, 300, 500), edges, np.nextafter(edges, np.float32(0))])
     kinds = [(sign, width) for sign in "su" for width in (8, 16, 32, 64)]
-    ops = [(f"arith.fpto{sign}i", f"i{width}", [0]) for sign, width in kinds]
+    # arith.fptosi wraps to a narrow type, so StableHLO's op stands for the signed ones.
+    names = {"s": "stablehlo.convert", "u": "arith.fptoui"}
+    ops = [(names[sign], f"i{width}", [0]) for sign, width in kinds]
     results = execute(program(len(x), ["f32"], ops), x)
     for (sign, width), actual in zip(kinds, results, strict=True):
         limits = np.iinfo(f"{'u' * (sign == 'u')}int{width}")
