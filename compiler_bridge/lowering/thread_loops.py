@@ -26,6 +26,7 @@ _MOST_KEPT = 32
 # The ops of a thread's step, as written and as run. Beyond these, dispatches take less time.
 _MOST_OPS = 1500
 _MOST_STEP_WORK = 8000
+_OPS_FOR_A_CHOICE = 4
 # Every thread takes every step, even where a step writes one row. The whole GPU does this many ops
 # in the time of the dispatches that would write it.
 _MOST_SCATTER_WORK = 2**20
@@ -161,7 +162,8 @@ class _Needs:
                 pairs = zip(load.attrs["indices"], x.type.shape, strict=True)
                 known = [self._in_range(substitute(index, at), n) for index, n in pairs]
                 points = _points(x.type.shape, known)
-                # Each step of a sum over these chooses among them all.
+                # A load chooses among them all, and does so at each step of a sum over them.
+                self.size += _OPS_FOR_A_CHOICE * (len(points) - 1)
                 self.work += len(points) * (len(points) - 1)
                 self._pending += [(x, point) for point in points]
 
