@@ -8,9 +8,10 @@ from operator import eq, gt, lt
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.ops import Op, Value, producer
+from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_float
 from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.integer_division import to_signed
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     FLOAT,
@@ -85,37 +86,10 @@ def index_cast(b: Lowering, op: Op, x: Value, unsigned: bool = False) -> Value:
     return resize(b, x, _cast_dtype(op, x, INTEGER, INTEGER), unsigned)
 
 
-def _operands_of(x: Value, name: str) -> Sequence[Value]:
-    op = producer(x)
-    return op.inputs if op is not None and op.name == name else ()
-
-
-def _whole_number(b: Lowering, source: Value) -> Value | None:
-    """As an i64, a float of the source that was made of an integer or is a whole constant."""
-    if integers := _operands_of(source, "arith.sitofp"):
-        return resize(b, b.lowered(integers[0]), "i64")
-    op = producer(source)
-    value = op.attrs["value"] if op is not None and op.name == "arith.constant" else None
-    is_whole = isinstance(value, float) and value.is_integer() and abs(value) <= 2**53
-    return b.constant(int(value or 0), "i64") if is_whole else None
-
-
-def _floored_quotient(b: Lowering, source: Value) -> Value | None:
-    """torch-mlir divides integers as f64. That is exact, and would not be in f32."""
-    if source.type.dtype != "f64" or not (floored := _operands_of(source, "math.floor")):
-        return None
-    numbers = [_whole_number(b, x) for x in _operands_of(floored[0], "arith.divf")]
-    whole = [x for x in numbers if x is not None]
-    return b.op("arith.floordivsi", *whole) if len(whole) == 2 else None
-
-
 def _to_signed(b: Lowering, op: Op, x: Value) -> Value:
     dtype = _cast_dtype(op, x, FLOAT, INTEGER)
-    if (quotient := _floored_quotient(b, op.inputs[0])) is not None:
-        return resize(b, quotient, dtype)
     # torch-mlir makes a uint8 with this op too, and counts on 255.0 wrapping as it does on a CPU.
-    wide = "i32" if dtype in ("i8", "i16") else dtype
-    return resize(b, b.op("arith.fptosi", x, dtype=wide), dtype)
+    return resize(b, to_signed(b, x, "i64" if dtype == "i64" else "i32"), dtype)
 
 
 def _round_directed(b: Lowering, x: Value, nearest: Value, mode: str) -> Value:

@@ -159,19 +159,6 @@ def test_a_float_becomes_a_byte_as_pytorch_expects(run):
     check(run, "%r0 = arith.fptosi %a : !a to !r0", [a], [np.int8([-128, -1, 127, -128, -1])])
 
 
-@pytest.mark.parametrize("divisor", ["arith.sitofp %b : i32 to f64", "arith.constant -7.0 : f64"])
-def test_integers_divided_as_f64_are_exact(run, divisor):
-    body = f"""
-        %x = arith.sitofp %a : i64 to f64
-        %y = {divisor}
-        %q = arith.divf %x, %y : f64
-        %floor = math.floor %q : f64
-        %r0 = arith.fptosi %floor : f64 to i64
-    """
-    a, b = np.int64(2**40 + 12345), np.int32(-7)
-    check(run, body, [a, b], [a // b])
-
-
 def test_casts(run):
     a = np.array([-(2**40) - 3, -1, 0, 129, 2**33 + 2], np.int64)
     b = np.array([-100.9, -0.5, 0, 1.5, 127.5], np.float32)

@@ -9,6 +9,7 @@ from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_unsigned, signless
+from compiler_bridge.lowering.integer_division import to_signed
 from compiler_bridge.lowering.stablehlo.attributes import operand_dtype, result_dtype
 
 if TYPE_CHECKING:
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 def convert(b: Lowering, x: Value, source: str, target: str) -> Value:
     """`x`, a tensor or a scalar, from one dtype to another. Both dtypes carry their sign."""
+    if source == "f64" and target in ("i32", "i64"):
+        return to_signed(b, x, target)
     return b.convert(x, signless(target), is_unsigned(source), is_unsigned(target))
 
 
