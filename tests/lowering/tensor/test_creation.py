@@ -16,9 +16,9 @@ def test_tensors_from_scalars(run):
 
 
 def test_many_constant_elements_are_a_table(run, filecheck):
-    body = "".join(f"%x{n} = arith.constant {n} : i32\n" for n in range(1, 13))
+    body = "".join(f"%x{n} = arith.constant {n * n} : i32\n" for n in range(1, 13))
     body += f"%r0 = tensor.from_elements {', '.join(f'%x{n}' for n in range(1, 13))} : !r0"
-    check(run, body, [], [counting(3, 4)])
+    check(run, body, [], [counting(3, 4) ** 2])
     filecheck(function("// CHECK: core.constant\n" + body, [], [counting(3, 4)]), ["lower-to-core"])
 
 
