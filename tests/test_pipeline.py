@@ -52,7 +52,7 @@ def test_every_unsupported_op_is_listed(refusal):
 class Negate(RewritePattern):
     def match_and_rewrite(self, op, rewriter):
         if op.name == "math.absf":
-            rewriter.replace_op(op, Op("arith.negf", op.inputs, [op.result.type]))
+            rewriter.replace(op, Op("arith.negf", op.inputs, [op.result.type]))
 
 
 class Broken(RewritePattern):

@@ -16,7 +16,7 @@ from compiler_bridge.codegen.body import Body, Point, points_along
 from compiler_bridge.codegen.code import LANES, bare, vector_of
 from compiler_bridge.codegen.shader import Shader
 from compiler_bridge.ir.core import extents
-from compiler_bridge.ir.index import Index, Var, bounds, ceil_divide, delinearize, product
+from compiler_bridge.ir.index import Index, Var, bounds, ceil_divide, delinearize, minimum, product
 from compiler_bridge.ir.ops import yielded
 from compiler_bridge.passes.dependence import (
     Contraction,
@@ -216,9 +216,10 @@ class _TiledPrinter:
                 body.add(keep)
             body.add("workgroupBarrier();")
             if self.steps != 1:
-                with body.when(body.less(step + 1, self.steps)):
-                    for name, call, _ in fetches:
-                        body.add(f"{name} = {call.format(step=body.index(step + 1))};")
+                # Fetching the last tile twice is quicker than a branch.
+                following = body.index(minimum(step + 1, self.steps - 1))
+                for name, call, _ in fetches:
+                    body.add(f"{name} = {call.format(step=following)};")
             if math.prod(self.contraction.sizes) >= _UNROLLED_WORK:
                 for quad in range(tile.depth // VECTOR):
                     self._multiply(body, quad, y, x)

@@ -22,7 +22,7 @@ def product(m, n, k, transposed):
     return module(lambda f, a, b: ops.matmul(f, a, b, transposed), *shapes), inputs, a @ b
 
 
-@pytest.mark.parametrize(("number", "tile"), enumerate(TILES), ids=str)
+@pytest.mark.parametrize(("number", "tile"), list(enumerate(TILES)), ids=str)
 def test_every_tile_with_edges_in_each_direction(run, monkeypatch, number, tile):
     monkeypatch.setattr(schedules, "choose_tile", lambda *_: (tile, 1))
     monkeypatch.setattr(tiled, "_UNROLLED_WORK", 0 if number % 3 == 0 else 2**60)

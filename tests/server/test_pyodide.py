@@ -60,7 +60,7 @@ class NegateToAbsolute(RewritePattern):
     def match_and_rewrite(self, op, rewriter):
         if op.name == "arith.negf":
             print("found", op.name)
-            rewriter.replace_op(op, Op("math.absf", op.inputs, [op.result.type]))
+            rewriter.replace(op, Op("math.absf", op.inputs, [op.result.type]))
 """
 
 

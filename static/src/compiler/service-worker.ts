@@ -15,7 +15,6 @@ interface WorkerEvent {
 const worker = self as unknown as {
   registration: ServiceWorkerRegistration;
   clients: { claim(): Promise<void>; matchAll(options: object): Promise<{ url: string }[]> };
-  skipWaiting(): Promise<void>;
   addEventListener(type: string, listener: (event: WorkerEvent) => void): void;
 };
 
@@ -33,11 +32,10 @@ async function storeRelease(): Promise<void> {
   const headers = { "content-type": "text/html; charset=utf-8" };
   await cache.put(scope, new Response(RELEASE.page, { headers }));
   await dropOldReleases();
-  await worker.skipWaiting();
 }
 
-// Chromium can leave a new worker waiting in spite of skipWaiting, so any worker serves the newest
-// whole release, and not its own.
+// Any worker serves the newest whole release, and not its own, so a new one need not take over at
+// once. With skipWaiting, Chromium can stall a navigation until the old worker is idle.
 async function newestStored(): Promise<{ page: Response; older: string[] } | null> {
   const older = (await caches.keys()).filter((name) => name.startsWith(cachePrefix));
   while (older.length) {
