@@ -15,7 +15,8 @@ def test_the_table_of_ops_is_current():
 
 def test_the_architecture_lists_the_passes_in_order():
     text = (ROOT / "docs/architecture.md").read_text("utf-8")
-    assert re.findall(r"^\| `([a-z-]+)` \|", text, re.MULTILINE) == PASS_NAMES
+    section = text.partition("## Passes")[2].partition("## Schedules")[0]
+    assert re.findall(r"^\| `([a-z-]+)` \|", section, re.MULTILINE) == PASS_NAMES
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

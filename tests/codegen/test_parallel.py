@@ -51,3 +51,17 @@ def test_level_0_is_plain_and_unfused(execute):
 def test_a_very_long_sum_is_whole(run, opt_level):
     source = module(lambda f, x: f.reduce("add", x, 0), (300_000,))
     assert run(source, np.ones(300_000, np.float32), opt_level=opt_level)[0] == 300_000
+
+
+def test_more_workgroups_than_one_dimension_of_a_grid_holds(execute):
+    count = 65_536 * 256 + 3
+    source = f"""!all = tensor<{count}xi32>
+    func.func @main() -> tensor<4xi32> {{
+      %i = stablehlo.iota dim = 0 : !all
+      %x = stablehlo.not %i : !all
+      %r = stablehlo.slice %x [{count - 4}:{count}] : (!all) -> tensor<4xi32>
+      return %r : tensor<4xi32>
+    }}"""
+    program = compile_mlir(source, opt_level=0)
+    assert program.commands[0]["grid"][1] == 2
+    assert execute(source, opt_level=0)[0].tolist() == [~i for i in range(count - 4, count)]
