@@ -1,13 +1,15 @@
 """How long a compile takes, beside `iree-compile` for Vulkan in the same run. For Linux.
 
 Warm: `compile_mlir` in this process, the median of five after one more. Whole process: the
-command line, once, with its peak resident memory. IREE is always a whole process.
+command line, once, with its peak resident memory. IREE is always a whole process; pip's
+iree-base-compiler has it.
 """
 
 from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import statistics
 import subprocess
 import sys
@@ -60,7 +62,7 @@ def process_usage(*command: str | Path) -> Usage | None:
 
 
 def iree_usage(iree: str, file: Path) -> Usage | None:
-    return process_usage(iree, "--iree-hal-target-device=vulkan", file)
+    return process_usage(*shlex.split(iree), "--iree-hal-target-device=vulkan", file)
 
 
 def models_table(files: list[Path], iree: str) -> str:
@@ -120,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--programs", nargs="+", type=Path, metavar="FILE", help="timed warm")
     parser.add_argument("--models", nargs="+", type=Path, metavar="FILE", help="timed whole")
-    parser.add_argument("--iree", default="iree-compile", help="from pip's iree-base-compiler")
+    parser.add_argument("--iree", default="iree-compile", help="the command, with any flags")
     flags = parser.parse_args()
     # First, since a child's peak memory starts at this process's.
     if flags.models:
