@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
@@ -16,6 +17,11 @@ class Position(NamedTuple):
 
 
 START = Position(1, 1)
+
+
+def with_line_feeds(source: str) -> str:
+    """The text that positions count in: a lone CR ends a line, and so a comment, as in MLIR."""
+    return re.sub(r"\r(?!\n)", "\n", source)
 
 
 @dataclass(frozen=True)

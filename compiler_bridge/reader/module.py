@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from compiler_bridge.diagnostics import CompileError
+from compiler_bridge.diagnostics import CompileError, with_line_feeds
 from compiler_bridge.ir.ops import Op, new_block, ops_of
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader import refusals
@@ -15,7 +15,7 @@ from compiler_bridge.reader.verifier import verify
 def read(source: str, limits: Limits) -> Op:
     """The `builtin.module` that the text holds. Raises CompileError, and nothing else."""
     refusals.check_is_text(source)
-    p = Parser(source, limits)
+    p = Parser(with_line_feeds(source), limits)
     try:
         top_level = _top_level(p)
     except RecursionError:

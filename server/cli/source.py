@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from compiler_bridge.diagnostics import CompileError, Diagnostic
+from compiler_bridge.diagnostics import CompileError, Diagnostic, with_line_feeds
 from compiler_bridge.program import Program
 
 _CONTEXT = 80
@@ -24,7 +24,7 @@ class Source:
     def __init__(self, path: str) -> None:
         self.name = "<stdin>" if path == "-" else path
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
-        self.text = data.decode("utf-8-sig", errors="replace")
+        self.text = with_line_feeds(data.decode("utf-8-sig", errors="replace"))
 
     def compile(self, **options: Any) -> Program:
         from compiler_bridge import compile_mlir

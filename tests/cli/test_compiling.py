@@ -24,6 +24,13 @@ def test_compile_prints_wgsl_however_the_file_was_saved(cli):
     assert cli("compile", MATMUL.encode() + b"// caf\xe9") == clean
 
 
+def test_errors_show_their_line_whatever_ends_it(cli):
+    clean = cli("compile", UNSUPPORTED)
+    assert clean.status == 1
+    assert cli("compile", UNSUPPORTED.replace("\n", "\r\n")) == clean
+    assert cli("compile", UNSUPPORTED.replace("\n", "\r")) == clean
+
+
 def test_compile_writes_a_program_that_runs(cli):
     types = ["--input-type", "2xf32", "--input-type", "f32"]
     assert cli("compile", SCALE, *types, "--emit", "json", "-o", "p.json") == (0, "", "")

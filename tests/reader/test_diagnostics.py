@@ -90,11 +90,12 @@ def test_unknown_ops_are_listed_beside_unsupported_types():
     [
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", " // a comment\r"),
         CLEAN.replace(" ", "\t"),
         CLEAN.replace("\n", ' // 注釈 تعليق 🙂 " { \u2028 {-#\n'),
         CLEAN + "// RUN: mlir-opt %s | FileCheck %s",
     ],
-    ids=["bom", "crlf", "tabs", "comments", "run"],
+    ids=["bom", "crlf", "cr", "tabs", "comments", "run"],
 )
 def test_a_file_as_people_save_it(saved):
     assert structure(saved) == structure(CLEAN)
