@@ -15,16 +15,16 @@ from compiler_bridge.legalize import LEGALIZE
 from compiler_bridge.limits import Limits
 from compiler_bridge.lowering.driver import LowerToCore
 from compiler_bridge.lowering.entry import describe
-from compiler_bridge.passes.assign_buffers import AssignBuffers
-from compiler_bridge.passes.flatten import Flatten
-from compiler_bridge.passes.fuse import Fuse
-from compiler_bridge.passes.limit_bindings import LimitBindings
+from compiler_bridge.passes.fusion.fuse import Fuse
+from compiler_bridge.passes.layout.flatten import Flatten
+from compiler_bridge.passes.layout.limit_bindings import LimitBindings
+from compiler_bridge.passes.layout.pack_operands import PackOperands
+from compiler_bridge.passes.memory.assign_buffers import AssignBuffers
+from compiler_bridge.passes.memory.reuse_buffers import ReuseBuffers
 from compiler_bridge.passes.outline_kernels import OutlineKernels
-from compiler_bridge.passes.pack_operands import PackOperands
-from compiler_bridge.passes.reuse_buffers import ReuseBuffers
 from compiler_bridge.passes.skip_holes import SkipHoles
 from compiler_bridge.passes.split_reductions import SplitReductions
-from compiler_bridge.program import Program
+from compiler_bridge.program.format import Program
 from compiler_bridge.reader import read
 from compiler_bridge.stages import READ, Stages
 from compiler_bridge.target import Target

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from compiler_bridge.diagnostics import START, CompileError
 from compiler_bridge.ir.ops import Op, walk
 from compiler_bridge.limits import Limits
-from compiler_bridge.program import Program
+from compiler_bridge.program.format import Program
 
 if TYPE_CHECKING:
     from xdsl.pattern_rewriter import RewritePattern

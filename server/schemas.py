@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from compiler_bridge.program import VERSION
+from compiler_bridge.program.format import VERSION
 from compiler_bridge.target import DEFAULT_LIMITS, FEATURES
 
 

@@ -8,7 +8,6 @@ from functools import reduce
 
 from xdsl.ir import Block
 
-from compiler_bridge import program
 from compiler_bridge.codegen.schedules import choose_schedule
 from compiler_bridge.codegen.shader import Shader
 from compiler_bridge.compilation import Compilation
@@ -16,7 +15,8 @@ from compiler_bridge.ir.core import Signature, byte_size, functions
 from compiler_bridge.ir.index import Atom, Expr, Index, Var
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, producer, users, yielded
 from compiler_bridge.ir.types import Type
-from compiler_bridge.program import Command, Program, Size
+from compiler_bridge.program import format as program
+from compiler_bridge.program.format import Command, Program, Size
 
 _MOST_RANGES = 12
 

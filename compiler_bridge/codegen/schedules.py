@@ -4,6 +4,15 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
+from compiler_bridge.analysis.dependence import (
+    LIGHT_REDUCTION,
+    find_contraction,
+    is_contiguous,
+    largest_load,
+    reductions,
+    row_vars,
+    steps,
+)
 from compiler_bridge.codegen.parallel import Parallel
 from compiler_bridge.codegen.rows import Rows, scratch_names
 from compiler_bridge.codegen.shader import Shader
@@ -13,15 +22,6 @@ from compiler_bridge.ir.core import extents, trip_count, typical
 from compiler_bridge.ir.index import Var, bounds, product
 from compiler_bridge.ir.ops import Op, walk
 from compiler_bridge.ir.types import device_words
-from compiler_bridge.passes.dependence import (
-    LIGHT_REDUCTION,
-    find_contraction,
-    is_contiguous,
-    largest_load,
-    reductions,
-    row_vars,
-    steps,
-)
 from compiler_bridge.passes.tiling import VECTOR, WORKGROUP, choose_team, choose_tile, power_of_two
 from compiler_bridge.target import Target
 

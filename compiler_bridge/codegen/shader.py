@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from compiler_bridge.codegen import library
+from compiler_bridge.analysis.dependence import Dependence
 from compiler_bridge.codegen.code import Code
 from compiler_bridge.ir.core import extents
 from compiler_bridge.ir.index import (
@@ -21,9 +21,9 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
 from compiler_bridge.ir.types import device_words, is_complex, is_integer
-from compiler_bridge.passes.dependence import Dependence
 from compiler_bridge.passes.tiling import VECTOR
-from compiler_bridge.program import PUSH_CONSTANT_GROUP, Assertion, Binding
+from compiler_bridge.program.format import PUSH_CONSTANT_GROUP, Assertion, Binding
+from compiler_bridge.wgsl import library
 
 _MOST_GROUPS = 65535
 

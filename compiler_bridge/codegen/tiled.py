@@ -12,19 +12,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from compiler_bridge.codegen.body import Body, Point, points_along
-from compiler_bridge.codegen.code import LANES, bare, vector_of
-from compiler_bridge.codegen.shader import Shader
-from compiler_bridge.ir.core import extents
-from compiler_bridge.ir.index import Index, Var, bounds, ceil_divide, delinearize, minimum, product
-from compiler_bridge.ir.ops import yielded
-from compiler_bridge.passes.dependence import (
+from compiler_bridge.analysis.dependence import (
     Contraction,
     Factor,
     is_contiguous,
     largest_load,
     needed_ops,
 )
+from compiler_bridge.codegen.body import Body, Point, points_along
+from compiler_bridge.codegen.code import LANES, bare, vector_of
+from compiler_bridge.codegen.shader import Shader
+from compiler_bridge.ir.core import extents
+from compiler_bridge.ir.index import Index, Var, bounds, ceil_divide, delinearize, minimum, product
+from compiler_bridge.ir.ops import yielded
 from compiler_bridge.passes.tiling import VECTOR, Tile, ceiling, vector_width
 
 # Vectors added to each line of a tile, so that a fetch's writes fall in different banks.

@@ -1,4 +1,4 @@
-"""Calls to the functions of codegen/library, and the rules that make them."""
+"""Calls to the functions of wgsl/library, and the rules that make them."""
 
 from __future__ import annotations
 

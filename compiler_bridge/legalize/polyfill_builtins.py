@@ -1,4 +1,4 @@
-"""Calls codegen/library for the math that WGSL lacks, or does less exactly than MLIR asks."""
+"""Calls wgsl/library for the math that WGSL lacks, or does less exactly than MLIR asks."""
 
 from __future__ import annotations
 

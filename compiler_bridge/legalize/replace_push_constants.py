@@ -21,7 +21,7 @@ from compiler_bridge.ir.types import (
     signless,
     tensor,
 )
-from compiler_bridge.program import PUSH_CONSTANT_GROUP
+from compiler_bridge.program.format import PUSH_CONSTANT_GROUP
 
 _LOAD = "hal.interface.constant.load"
 _VECTOR = "vector<4xi32>"

@@ -1,1 +1,1 @@
-"""Source dialects to the core. A module named for a dialect has its `RULES`, by op name."""
+"""Source dialects to the core. `dialects/` has the rules, and this folder what runs them."""

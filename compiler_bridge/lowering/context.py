@@ -71,14 +71,14 @@ def bundled(types: Sequence[Type], values: Iterator[Value]) -> list[Any]:
 def rules_of(dialect: str) -> Mapping[str, Rule]:
     if dialect not in DIALECTS:
         return {}
-    rules: Mapping[str, Rule] = importlib.import_module(f"{__package__}.{dialect}").RULES
+    rules: Mapping[str, Rule] = importlib.import_module(f"{__package__}.dialects.{dialect}").RULES
     return rules
 
 
 def direct_rule(op: Op) -> Rule | None:
     """None for a call, and for an op that is not supported."""
     if op.name == "stablehlo.composite":
-        composites = importlib.import_module(f"{__package__}.stablehlo").COMPOSITES
+        composites = importlib.import_module(f"{__package__}.dialects.stablehlo").COMPOSITES
         rule: Rule | None = composites.get(str(op.attrs.get("name")))
         return rule
     return rules_of(op.name.partition(".")[0]).get(op.name)

@@ -12,6 +12,7 @@ from typing import Any
 
 from xdsl.ir import Block
 
+from compiler_bridge.analysis.dependence import index_ops
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
 from compiler_bridge.ir.dense import pack
@@ -28,7 +29,6 @@ from compiler_bridge.ir.ops import (
 )
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import device_words, scalar
-from compiler_bridge.passes.dependence import index_ops
 
 SMALL_TABLE = 32
 """A constant of no more elements, read at indices that data decides, lives in the shader."""

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from compiler_bridge.analysis.dependence import factors_of, index_ops, reductions, steps
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.builder import Builder
 from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, number
@@ -17,7 +18,6 @@ from compiler_bridge.ir.index import Apply, Expr, Var, ceil_divide, minimum, sub
 from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.simplify import index_of
-from compiler_bridge.passes.dependence import factors_of, index_ops, reductions, steps
 
 
 class Holes(NamedTuple):

@@ -5,6 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from compiler_bridge.analysis.dependence import (
+    Contraction,
+    Dependence,
+    find_contraction,
+    needed_ops,
+    reductions,
+)
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.copying import Copier
 from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, is_static, new_vars
@@ -12,14 +19,7 @@ from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, linea
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.tensor_builder import Indices, Values
-from compiler_bridge.passes.dependence import (
-    Contraction,
-    Dependence,
-    find_contraction,
-    needed_ops,
-    reductions,
-)
-from compiler_bridge.passes.flatten import FlatBuilder, simplify_domain
+from compiler_bridge.passes.layout.flatten import FlatBuilder, simplify_domain
 from compiler_bridge.passes.tiling import choose_tile, reduction_split
 
 # Parts start at a multiple of this, so that vectors and tiles stay aligned.

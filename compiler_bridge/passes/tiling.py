@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from compiler_bridge.analysis.dependence import is_contiguous, largest_load, steps
 from compiler_bridge.ir.core import TYPICAL_SIZE, extents, is_static, trip_count
 from compiler_bridge.ir.index import Var
 from compiler_bridge.ir.ops import Op, walk
-from compiler_bridge.passes.dependence import is_contiguous, largest_load, steps
 
 WORKGROUP = 256
 VECTOR = 4

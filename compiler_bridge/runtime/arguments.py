@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from compiler_bridge.program import Input, Program, Size
+from compiler_bridge.program.format import Input, Program, Size
 from compiler_bridge.runtime.elements import HOST_DTYPES, Array, type_name
 from compiler_bridge.runtime.errors import ArgumentError
 

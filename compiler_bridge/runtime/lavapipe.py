@@ -10,7 +10,7 @@ import re
 from copy import deepcopy
 from dataclasses import replace
 
-from compiler_bridge.program import Kernel, Program
+from compiler_bridge.program.format import Kernel, Program
 from compiler_bridge.runtime.device import Device
 from compiler_bridge.runtime.plan import walk
 

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
-from compiler_bridge.program import Constant, Program, Tensor
+from compiler_bridge.program.format import Constant, Program, Tensor
 from compiler_bridge.runtime import lavapipe
 from compiler_bridge.runtime.arguments import bound_sizes, checked_arguments, evaluate
 from compiler_bridge.runtime.device import (

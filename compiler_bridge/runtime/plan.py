@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import wgpu
 
-from compiler_bridge.program import PUSH_CONSTANT_GROUP, Command, Dispatch, Kernel
+from compiler_bridge.program.format import PUSH_CONSTANT_GROUP, Command, Dispatch, Kernel
 from compiler_bridge.runtime.arguments import evaluate
 from compiler_bridge.runtime.device import Device, GPUBuffer, reporting, shader_module
 from compiler_bridge.runtime.elements import Array

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import wgpu
 
-from compiler_bridge.program import Command
+from compiler_bridge.program.format import Command
 from compiler_bridge.runtime.arguments import evaluate
 from compiler_bridge.runtime.device import Device, GPUBuffer
 from compiler_bridge.runtime.elements import Array

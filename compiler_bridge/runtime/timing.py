@@ -11,7 +11,7 @@ from typing import Any
 
 import wgpu
 
-from compiler_bridge.program import Command, Dispatch, Program
+from compiler_bridge.program.format import Command, Dispatch, Program
 from compiler_bridge.runtime.arguments import evaluate
 from compiler_bridge.runtime.clocks import Clocks
 from compiler_bridge.runtime.device import (

@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 from typing import TextIO
 
-from compiler_bridge.program import Program
+from compiler_bridge.program.format import Program
 from server.cli.flags import compile_options
 from server.cli.source import Source
 

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from compiler_bridge.program import Program
+from compiler_bridge.program.format import Program
 from server.cli.flags import compile_options
 from server.cli.source import Source
 from server.resources import STATIC

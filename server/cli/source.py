@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from compiler_bridge.diagnostics import CompileError, Diagnostic, with_line_feeds
-from compiler_bridge.program import Program
+from compiler_bridge.program.format import Program
 
 _CONTEXT = 80
 """Characters shown on each side of a caret; a line of weights may hold millions."""

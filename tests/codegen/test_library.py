@@ -1,7 +1,7 @@
 import re
 from importlib.resources import files
 
-from compiler_bridge.codegen import library
+from compiler_bridge.wgsl import library
 
 
 def defined(text):

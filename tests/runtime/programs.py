@@ -1,6 +1,6 @@
 """Programs written by hand, so that the runtimes are tested apart from the compiler."""
 
-from compiler_bridge.program import Program
+from compiler_bridge.program.format import Program
 
 N = ["size", 0]
 PUSH_CONSTANTS = "@group(3) @binding(0) var<uniform> push: array<vec4<i32>, 2>;"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
 
-from compiler_bridge.lowering.linalg import RULES
+from compiler_bridge.lowering.dialects.linalg import RULES
 from tests.lowering.snippets import check, complaint, function, whole
 
 SIZES = dict(zip("bmnkxyzcfgdhwDHW", [2, 3, 5, 4, 2, 3, 2, 3, 4, 2, 2, 3, 2, 2, 3, 4], strict=True))

@@ -1,0 +1,1 @@
+"""Questions that passes ask of the IR. Nothing here changes it."""

@@ -1,0 +1,1 @@
+"""One table of `RULES` for each source dialect, by op name."""

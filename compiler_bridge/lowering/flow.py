@@ -1,8 +1,0 @@
-"""The constants of IREE's `flow` dialect, with which its tests hide a value from folding."""
-
-from compiler_bridge.lowering.arith import constant
-from compiler_bridge.lowering.context import Rule
-
-RULES: dict[str, Rule] = dict.fromkeys(
-    ("flow.tensor.constant", "flow.tensor.dynamic_constant"), constant
-)

@@ -1,5 +1,0 @@
-"""The `linalg` dialect, on tensors."""
-
-from compiler_bridge.lowering.linalg import contraction, elementwise, generic, packing, softmax
-
-RULES = generic.RULES | elementwise.RULES | contraction.RULES | packing.RULES | softmax.RULES

@@ -1,5 +1,0 @@
-"""The `tensor` dialect."""
-
-from compiler_bridge.lowering.tensor import creation, reshaping, slicing
-
-RULES = creation.RULES | reshaping.RULES | slicing.RULES

@@ -1,0 +1,1 @@
+"""Merges generics into kernels."""

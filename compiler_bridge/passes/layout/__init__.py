@@ -1,0 +1,1 @@
+"""Changes how a kernel indexes and binds its tensors."""

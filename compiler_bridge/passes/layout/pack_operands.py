@@ -1,0 +1,76 @@
+"""Copies a contraction's operand into the order in which its tiles are read.
+
+Weights in a convolution's usual layout are contiguous along neither the tile's rows nor its
+columns. A constant is repacked once, at load.
+"""
+
+from __future__ import annotations
+
+from compiler_bridge.analysis.dependence import (
+    Contraction,
+    Dependence,
+    Factor,
+    find_contraction,
+    is_contiguous,
+    reductions,
+)
+from compiler_bridge.compilation import Compilation, Pass
+from compiler_bridge.ir.core import extents, functions, host_ops, loaded_tensors, trip_count
+from compiler_bridge.ir.index import Index, linearize, product, substitute
+from compiler_bridge.ir.ops import Op, Value, producer
+from compiler_bridge.passes.layout.flatten import FlatBuilder
+
+# An operand that changes with each call must be read this often to pay for a dispatch.
+_LEAST_REUSE = 1024
+_PURE = ("core.constant", "core.reshape", "core.generic")
+
+
+class PackOperands(Pass):
+    name = "pack-operands"
+
+    def apply(self, module: Op, compilation: Compilation) -> None:
+        if not compilation.opt_level:
+            return
+        for function in functions(module):
+            constants: set[Value] = set()
+            for op in host_ops(function.body):
+                if op.name == "core.generic" and reductions(op):
+                    # A copy made inside a loop cannot move to load time.
+                    _pack_factors(op, constants if op.parent is function.body else set())
+                sources = loaded_tensors(op) if op.name == "core.generic" else op.inputs
+                if op.name in _PURE and constants.issuperset(sources):
+                    constants.update(op.outputs)
+
+
+def _pack_factors(kernel: Op, constants: set[Value]) -> None:
+    dependence = Dependence(kernel)
+    contraction = find_contraction(kernel, dependence)
+    if contraction is None:
+        return
+    sides = (contraction.rows, contraction.columns)
+    for factor, other in (sides, sides[::-1]):
+        load = producer(factor.value)
+        if load is None or load.name != "core.load" or load.attrs["bound"]:
+            continue
+        if is_contiguous(load, factor.free[-1]) or is_contiguous(load, contraction.summed[-1]):
+            continue
+        if load.inputs[0] in constants or trip_count(other.free) >= _LEAST_REUSE:
+            _pack(kernel, load, contraction, factor, dependence)
+
+
+def _pack(
+    kernel: Op, load: Op, contraction: Contraction, factor: Factor, dependence: Dependence
+) -> None:
+    order = (*contraction.batch, *contraction.summed, *factor.free)
+    domain = [var for var in order if var in dependence[load.result]]
+    source, index, shape = load.inputs[0], load.attrs["indices"][0], extents(domain)
+    # A convolution's input would grow by the size of its window.
+    if product(shape) != product(source.type.shape):
+        return
+    b = FlatBuilder(kernel)
+
+    def moved(indices: list[Index]) -> Index:
+        return substitute(index, dict(zip(domain, indices, strict=True)))
+
+    load.operands[0] = b.generate(shape, lambda i: b.load(source, [moved(list(i))]))
+    load.attrs["indices"] = (linearize([var.expr for var in domain], shape),)
