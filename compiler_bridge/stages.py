@@ -3,18 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
-from compiler_bridge.diagnostics import START, CompileError
+from compiler_bridge.diagnostics import START, CompileError, Position
 from compiler_bridge.ir.ops import Op, walk
 from compiler_bridge.limits import Limits
 from compiler_bridge.program.format import Program
 
 if TYPE_CHECKING:
+    from xdsl.ir import Operation
     from xdsl.pattern_rewriter import RewritePattern
 
 READ = "read"
 USER_PATTERN = "user-pattern"
+
+
+def _place(position: Position, inserted: Operation) -> None:
+    """A pattern's new ops stand where the op that it matched stood."""
+    for op in inserted.walk():
+        if isinstance(op, Op) and op.position is START:
+            op.position = position
 
 
 def _apply(pattern: RewritePattern, module: Op) -> None:
@@ -25,12 +34,14 @@ def _apply(pattern: RewritePattern, module: Op) -> None:
     for op in list(walk(module.body)):
         if op.parent is None:
             continue
+        rewriter = PatternRewriter(op)
+        rewriter.operation_insertion_handler.append(partial(_place, op.position))
         try:
-            pattern.match_and_rewrite(op, PatternRewriter(op))
+            pattern.match_and_rewrite(op, rewriter)
         except Exception as error:
             message = f"your pattern failed on {op.name} ({type(error).__name__}: {error})"
             raise CompileError.at(op.position, message) from error
-    # An op that the pattern made with no position takes that of its neighbour.
+    # An op that was inserted behind the rewriter's back takes the position of its neighbour.
     position = START
     for op in reversed(list(walk(module.body))):
         position = op.position = position if op.position is START else op.position

@@ -127,7 +127,7 @@ export function boundSizes(program, inputs) {
     throw new RunError("argument", `@${program.function} takes ${takes}, not ${inputs?.length}`);
   }
   program.inputs.forEach((declared, k) => {
-    const problem = mismatch(declared, inputs[k]);
+    const problem = mismatch(declared, asSignless(inputs[k], declared.dtype));
     const name = `argument ${k + 1} (${declared.name})`;
     if (problem) throw new RunError("argument", `${name}: expected ${types[k]}, ${problem}`);
   });
@@ -135,8 +135,30 @@ export function boundSizes(program, inputs) {
     axis === null ? Number(inputs[input].data?.[0]) : inputs[input].shape[axis],
   );
   const unmet = program.requirements.find(({ size }) => evaluate(size, sizes) < 0);
-  if (unmet) throw new RunError("argument", unmet.message, unmet.line);
-  return sizes;
+  if (!unmet) return sizes;
+  const facts = [...new Set(sizesIn(unmet.size))]
+    .sort((a, b) => a - b)
+    .map((k) => {
+      const { input, axis } = program.sizes[k];
+      const argument = `argument ${input + 1} (${program.inputs[input].name}) is ${sizes[k]}`;
+      return axis === null ? argument : `axis ${axis} of ${argument}`;
+    });
+  const message = unmet.message + (facts.length ? `: ${facts.join(" and ")}` : "");
+  throw new RunError("argument", message, unmet.line);
+}
+
+/** @type {(size: T.Size) => number[]} */
+function sizesIn(size) {
+  if (typeof size === "number") return [];
+  return size[0] === "size" ? [size[1]] : [...sizesIn(size[1]), ...sizesIn(size[2])];
+}
+
+/** MLIR's `i8` has no sign, so PyTorch's uint8 array is the `i8` with the same bits.
+ * @type {<A extends T.Argument>(given: A, dtype: string | undefined) => A} */
+export function asSignless(given, dtype) {
+  if (given?.dtype !== `u${dtype}` || !dtype) return given;
+  const isHeld = given.data instanceof hostArray(given.dtype);
+  return { ...given, dtype, data: isHeld ? new (hostArray(dtype))(given.data) : given.data };
 }
 
 /** @type {(declared: T.Input, given: any) => string | undefined} */
@@ -431,7 +453,9 @@ export class Module {
     const sizes = boundSizes(program, inputs);
     if (String(this.#plan?.sizes) !== String(sizes)) this.#plan = undefined;
     this.#plan ??= recorder.checked(() => makePlan(this, program.commands, sizes));
-    const words = inputs.map(({ dtype, data }) => toWords(data ?? [], dtype));
+    const words = program.inputs.map(({ dtype }, k) =>
+      toWords(asSignless(inputs[k], dtype).data ?? [], dtype),
+    );
     for (const [k, { buffer }] of program.inputs.entries()) {
       if (buffer === null) continue;
       const { shape, dtype, buffer: source } = inputs[k];

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, TypeAlias
@@ -14,7 +14,7 @@ from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
 from compiler_bridge.ir.index import Index, Var
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
-from compiler_bridge.ir.tensor_builder import Values
+from compiler_bridge.ir.tensor_builder import Scope, Values
 from compiler_bridge.ir.types import DYNAMIC, Type, signless, tensor
 from compiler_bridge.lowering.control_flow import ControlFlowBuilder
 from compiler_bridge.lowering.sizes import UnknownSize
@@ -96,6 +96,7 @@ class Lowering(ControlFlowBuilder):
         self.iteration: Sequence[Index] = ()
         """The indices of the linalg op whose body is being lowered."""
         self._lowered: dict[Value, Any] = {}
+        self._call_lines: list[int] = []
         self._budget = compilation.limits.max_ops
         self._uses_f64 = False
 
@@ -123,7 +124,27 @@ class Lowering(ControlFlowBuilder):
         function = self.symbols.get(name)
         if function is None or not function.blocks:
             raise Refusal(f"@{name} has no body in this module")
-        return self.inline(function.body, given)
+        if self.in_body:
+            self.lines.add(self.position.line)
+        self._call_lines.append(self.position.line)
+        try:
+            return self.inline(function.body, given)
+        finally:
+            self._call_lines.pop()
+
+    def structured(
+        self,
+        name: str,
+        operands: Values,
+        types: Iterable[Type],
+        scopes: Sequence[Scope],
+        **attrs: Any,
+    ) -> Op:
+        """A kernel also comes from the lines of the calls that led to it."""
+        op = super().structured(name, operands, types, scopes, **attrs)
+        if self._call_lines and "lines" in op.attrs:
+            op.attrs["lines"] = op.attrs["lines"].union(self._call_lines)
+        return op
 
     def _lower(self, op: Op) -> None:
         self.position = op.position

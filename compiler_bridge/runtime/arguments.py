@@ -43,6 +43,12 @@ def fits(shape: Sequence[int], declared: Sequence[int | None]) -> bool:
     )
 
 
+def as_signless(array: Array, dtype: str) -> Array:
+    """MLIR's `i8` has no sign, so PyTorch's uint8 array is the `i8` with the same bits."""
+    is_twin = array.dtype.kind == "u" and dtype == f"i{8 * array.dtype.itemsize}"
+    return array.astype(HOST_DTYPES[dtype]) if is_twin else array
+
+
 def checked_arguments(program: Program, arguments: Sequence[object]) -> list[Array]:
     types = [type_name(declared["shape"], declared["dtype"]) for declared in program.inputs]
     check_count(program.function, types, len(arguments))
@@ -63,6 +69,7 @@ def _checked(position: int, declared: Input, value: object) -> Array:
             array = np.asarray(value, host)
     except (ValueError, OverflowError) as error:
         raise ArgumentError(f"{expected}: {error}") from error
+    array = as_signless(array, declared["dtype"])
     if array.dtype.newbyteorder("=") != host or not fits(array.shape, declared["shape"]):
         raise ArgumentError(f"{expected}, but got {type_name(array.shape, str(array.dtype))}")
     return array
@@ -76,5 +83,20 @@ def bound_sizes(program: Program, arrays: Sequence[Array]) -> list[int]:
         sizes.append(int(array) if source["axis"] is None else array.shape[source["axis"]])
     for requirement in program.requirements:
         if evaluate(requirement["size"], sizes) < 0:
-            raise ArgumentError(requirement["message"], requirement["line"])
+            named = sorted(_sizes_in(requirement["size"]))
+            facts = " and ".join(_describe_size(program, k, sizes[k]) for k in named)
+            message = requirement["message"] + (f": {facts}" if facts else "")
+            raise ArgumentError(message, requirement["line"])
     return sizes
+
+
+def _sizes_in(size: Size) -> set[int]:
+    if isinstance(size, int):
+        return set()
+    return {size[1]} if size[0] == "size" else _sizes_in(size[1]) | _sizes_in(size[2])
+
+
+def _describe_size(program: Program, k: int, value: int) -> str:
+    position, axis = program.sizes[k]["input"], program.sizes[k]["axis"]
+    argument = f"argument {position + 1} ({program.inputs[position]['name']})"
+    return f"{argument} is {value}" if axis is None else f"axis {axis} of {argument} is {value}"

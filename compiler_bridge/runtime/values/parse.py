@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from compiler_bridge.ir.types import is_complex, part_dtype
-from compiler_bridge.runtime.arguments import check_count, fits
+from compiler_bridge.runtime.arguments import as_signless, check_count, fits
 from compiler_bridge.runtime.elements import HOST_DTYPES, Array, from_packed, packed_size, type_name
 from compiler_bridge.runtime.errors import ArgumentError
 from compiler_bridge.runtime.values.numbers import parse_number, quoted, random_numbers, stored
@@ -144,11 +144,12 @@ def _from_file(name: str, declared: Declared | None) -> Array:
 def _from_npy(name: str, declared: Declared | None) -> Array:
     with open(name, "rb") as file:
         array = np.lib.format.read_array(file, allow_pickle=False)
+    wanted = declared["dtype"] if declared else None
+    array = as_signless(array, wanted or "")
     host = array.dtype.newbyteorder("=")
     matches = [dtype for dtype, held in HOST_DTYPES.items() if held == host]
     if not matches:
         raise ArgumentError(f"a .npy file must hold numbers, not {quoted(array.dtype.str[1:])}")
-    wanted = declared["dtype"] if declared else None
     plain = next(dtype for dtype in matches if dtype != "bf16")
     kind = _matched(_Type(array.shape, wanted if wanted in matches else plain), declared)
     array = array.astype(host, order="C", copy=False)

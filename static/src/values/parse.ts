@@ -1,7 +1,14 @@
 // Reads values such as `2x2xf32=1 2 3 4`; docs/cli.md has the syntax.
 // compiler_bridge/runtime/values/parse.py is its twin.
 
-import { fromPacked, hostArray, lengthOf, packedSize, typeName } from "../../runtime.js";
+import {
+  asSignless,
+  fromPacked,
+  hostArray,
+  lengthOf,
+  packedSize,
+  typeName,
+} from "../../runtime.js";
 import type { Tensor } from "../runtime/program.ts";
 import { readNpy } from "./npy.ts";
 import { isComplex, parseNumber, quoted, randomNumber, stored, ValueError } from "./numbers.ts";
@@ -135,7 +142,7 @@ function fromFile(name: string, declared: Declared | undefined, files: Files): T
     const takes = `${typeName(shape, dtype)} takes ${wanted}`;
     throw new ValueError(`${quoted(name)} has ${file.length} bytes, but ${takes}`);
   }
-  const tensor = file instanceof Uint8Array ? readNpy(file) : file;
+  const tensor = asSignless(file instanceof Uint8Array ? readNpy(file) : file, declared?.dtype);
   if (tensor.dtype === "f32" && declared?.dtype === "bf16") {
     const type = matched({ shape: tensor.shape, dtype: "bf16" }, declared);
     return filled(type, (k) => stored(Number(tensor.data[k]), "bf16"));
