@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
@@ -21,6 +22,16 @@ class Compilation:
     assume_finite: bool = False
     limits: Limits = field(default_factory=Limits)
     warnings: list[Diagnostic] = field(default_factory=list)
+    functions: Sequence[str] = ()
+    parameters: Sequence[str] = ()
+    donate: Sequence[str | int] = ()
+    program_version: int | None = None
+    """None is version 1 until something needs version 2. Lowering is the last pass to change it."""
+
+    def use_version_2(self) -> bool:
+        """Write version 2, unless the caller asked for version 1. Says whether it will be."""
+        self.program_version = self.program_version or 2
+        return self.program_version == 2
 
     def warn(self, position: Position, message: str) -> None:
         warning = Diagnostic.at(position, message, "warning")

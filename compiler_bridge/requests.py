@@ -14,7 +14,17 @@ from compiler_bridge.target import Target
 if TYPE_CHECKING:
     from xdsl.pattern_rewriter import RewritePattern
 
-OPTIONS = ("function", "input_types", "opt_level", "assume_finite", "stages")
+OPTIONS = (
+    "function",
+    "input_types",
+    "opt_level",
+    "assume_finite",
+    "stages",
+    "program_version",
+    "functions",
+    "parameters",
+    "donate",
+)
 
 
 def refusal(message: str) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from compiler_bridge.program.format import VERSION
+from compiler_bridge.program.format import VERSIONS
 from compiler_bridge.target import DEFAULT_LIMITS, FEATURES
 
 
@@ -55,6 +55,18 @@ class CompileRequest(_Strict):
     opt_level: int = Field(default=1, ge=0, le=1, description="0 is unfused, with plain schedules.")
     assume_finite: bool = Field(default=False, description="Fold tests for NaN and infinity.")
     stages: bool = Field(default=False, description="Also return the IR after each pass.")
+    program_version: int | None = Field(
+        default=None, ge=1, le=2, description="By default 1, unless the request needs 2."
+    )
+    functions: list[str] | None = Field(
+        default=None, description="Several functions that share weights and state."
+    )
+    parameters: list[str] | None = Field(
+        default=None, description="Names or glob patterns of arguments that are bound at load."
+    )
+    donate: list[str | int] | None = Field(
+        default=None, description="Names or positions of arguments whose memory a result may take."
+    )
 
     @model_validator(mode="after")
     def _has_one_program(self) -> Self:
@@ -98,7 +110,7 @@ class Kernel(BaseModel):
 class Program(BaseModel):
     """What `load` of /static/runtime.js takes. docs/program.md describes every part."""
 
-    version: int = Field(json_schema_extra={"const": VERSION})
+    version: int = Field(json_schema_extra={"enum": [*VERSIONS]})
     function: str
     features: list[str]
     inputs: list[dict[str, Any]]
@@ -108,6 +120,7 @@ class Program(BaseModel):
     kernels: list[Kernel]
     setup: list[dict[str, Any]]
     commands: list[dict[str, Any]]
+    other_functions: list[dict[str, Any]] = []
 
 
 class Stage(BaseModel):

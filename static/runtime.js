@@ -509,7 +509,7 @@ export class Module {
  * @type {(program: Program, options?: T.LoadOptions) => Promise<Module>} */
 export async function load(program, { device, resources = {}, signal, observe } = {}) {
   const version = `this is Program version ${program?.version}; version ${VERSION} is supported`;
-  if (program?.version !== VERSION) throw new RunError("program", version);
+  if (![1, 2].includes(program?.version)) throw new RunError("program", version);
   const gpu = device ?? (await defaultDevice());
   const lacking = program.features.find((feature) => !gpu.features.has(feature));
   if (lacking) throw new RunError("program", `this adapter lacks the feature ${lacking}`);

@@ -1,19 +1,19 @@
 """The Program: all that a runtime knows. `docs/program.md` describes the format.
 
-On the device every element takes one 32-bit word, or two for 64-bit integers (low word first)
-and complex numbers. So a runtime widens what it uploads and narrows what it reads back: i1 and
-narrow integers travel in the low bits of a word, and f16, bf16 and f64 travel as f32.
+Version 2 is version 1 with more fields, each of which may be left out. `static/runtime/program.ts`
+is generated from this file.
 """
 
 from __future__ import annotations
 
 import base64
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NotRequired, TypeAlias, TypedDict
+from typing import Any, Literal, NotRequired, TypeAlias, TypedDict, cast
 
 from compiler_bridge.diagnostics import Diagnostic
 
-VERSION = 1
+VERSIONS = (1, 2)
 PUSH_CONSTANT_GROUP = 3
 
 Size: TypeAlias = "int | list[Any]"
@@ -22,6 +22,21 @@ Size: TypeAlias = "int | list[Any]"
 The operators are `+`, `*`, `min`, `max`, and the flooring `//` and `%`, which give 0 for a zero
 divisor.
 """
+
+Storage: TypeAlias = Literal["word", "packed"]
+"""How a tensor's elements lie in a buffer. Where a Program does not say, it is `word`.
+
+`word`: each takes one 32-bit word, with a narrow integer in the low bits and a narrow float as an
+f32. `packed`: each takes its own width, with a byte for i1 and the low half of a byte first for i4.
+Either way, f64 travels as f32, and 64-bit integers and complex numbers take two words.
+"""
+
+
+class Piece(TypedDict):
+    """The next `bytes` of a tensor that is too large for one binding."""
+
+    buffer: int
+    bytes: int
 
 
 class SizeSource(TypedDict):
@@ -32,20 +47,29 @@ class SizeSource(TypedDict):
 
 
 class Input(TypedDict):
-    """A `?` extent is None. A scalar has no buffer where it travels in push constants alone."""
+    """A `?` extent is None. A scalar has no buffer where it travels in push constants alone.
+
+    A call takes a device tensor's memory from it where the input is `donated`.
+    """
 
     name: str
     dtype: str
     shape: list[int | None]
     buffer: int | None
+    storage: NotRequired[Storage]
+    pieces: NotRequired[list[Piece]]
+    donated: NotRequired[bool]
 
 
 class Tensor(TypedDict):
-    """A row-major tensor at the start of a buffer."""
+    """A row-major tensor at the start of a buffer, or in several `pieces`. Results have names."""
 
     dtype: str
     shape: list[Size]
     buffer: int
+    storage: NotRequired[Storage]
+    pieces: NotRequired[list[Piece]]
+    name: NotRequired[str]
 
 
 class Buffer(TypedDict):
@@ -53,24 +77,30 @@ class Buffer(TypedDict):
 
     `role` is its lifetime. A `constant` is filled at load, from `Program.constants[constant]` or
     by the setup commands, and never changes. A `setup` buffer is the same, but may be freed once
-    the setup commands have run. A `call` buffer is an input, a result or scratch.
+    the setup commands have run. A `call` buffer is an input, a result or scratch, of one function.
+    A `state` buffer lasts from call to call. It starts as a copy of the buffer `initial`, or zero.
     """
 
     bytes: Size
-    role: Literal["constant", "setup", "call"]
+    role: Literal["constant", "setup", "call", "state"]
     constant: NotRequired[int]
+    initial: NotRequired[int]
 
 
 class Constant(TypedDict):
     """Little-endian elements at their own width: one byte for i1, two for bf16.
 
-    `data` is base64 in JSON. Where it is None, the runtime is given the bytes of `resource`.
+    `data` is base64 in JSON. Where it is None, the runtime is given the bytes of `resource`, a
+    tensor of `shape`; the constant is `count` of its elements, from the one at `start`.
     """
 
     dtype: str
     count: int
     data: bytes | memoryview | None
     resource: str | None
+    storage: NotRequired[Storage]
+    shape: NotRequired[list[int]]
+    start: NotRequired[int]
 
 
 class Binding(TypedDict):
@@ -154,7 +184,16 @@ class Branch(TypedDict):
     otherwise: list[Command]
 
 
-Command: TypeAlias = Dispatch | Copy | Repeat | While | Branch
+class Choose(TypedDict):
+    """Runs `then`, or `otherwise` where `size` is negative. Nothing is read back."""
+
+    op: Literal["choose"]
+    size: Size
+    then: list[Command]
+    otherwise: list[Command]
+
+
+Command: TypeAlias = Dispatch | Copy | Repeat | While | Branch | Choose
 
 
 class Requirement(TypedDict):
@@ -170,9 +209,20 @@ class Assertion(TypedDict):
     line: int
 
 
+class Function(TypedDict):
+    """What can be called. A size in it, or in one of its buffers, is one of its own `sizes`."""
+
+    function: str
+    inputs: list[Input]
+    outputs: list[Tensor]
+    sizes: list[SizeSource]
+    requirements: list[Requirement]
+    commands: list[Command]
+
+
 @dataclass
 class Program:
-    """A compiled function.
+    """A compiled function, and any `other_functions` that share its weights and state.
 
     `status` is a buffer that a call clears first and reads back with the results: a first word
     of k > 0 means that `assertions[k - 1]` failed. `diagnostics` (warnings) and `stages` tell of
@@ -194,10 +244,19 @@ class Program:
     commands: list[Command]
     diagnostics: list[Diagnostic] = field(default_factory=list, compare=False)
     stages: list[dict[str, str]] = field(default_factory=list, compare=False)
+    version: int = 1
+    other_functions: list[Function] = field(default_factory=list)
+
+    @property
+    def functions(self) -> list[Function]:
+        own = {name: getattr(self, name) for name in Function.__annotations__}
+        return [cast("Function", own), *self.other_functions]
 
     def to_json(self) -> dict[str, Any]:
-        fields = {"version": VERSION, **vars(self)}
+        fields = {"version": self.version, **vars(self)}
         del fields["diagnostics"], fields["stages"]
+        if not self.other_functions:
+            del fields["other_functions"]
         fields["constants"] = [
             {**c, "data": None if c["data"] is None else base64.b64encode(c["data"]).decode()}
             for c in self.constants
@@ -207,11 +266,22 @@ class Program:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Program:
         fields = dict(data)
-        version = fields.pop("version", None)
-        if version != VERSION:
-            raise ValueError(f"this is Program version {version}; version {VERSION} is supported")
+        if (version := fields.get("version")) not in VERSIONS:
+            raise ValueError(f"this is Program version {version}; versions 1 and 2 are supported")
         fields["constants"] = [
             {**c, "data": None if c["data"] is None else base64.b64decode(c["data"])}
             for c in fields["constants"]
         ]
         return cls(**fields)
+
+
+def walk(commands: Sequence[Command]) -> Iterator[Command]:
+    """Every command once, nested ones too, in the order written."""
+    for command in commands:
+        yield command
+        if command["op"] == "repeat":
+            yield from walk(command["body"])
+        elif command["op"] == "while":
+            yield from walk(command["test"] + command["body"])
+        elif command["op"] == "branch" or command["op"] == "choose":
+            yield from walk(command["then"] + command["otherwise"])

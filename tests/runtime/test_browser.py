@@ -93,11 +93,11 @@ def test_a_lost_device_is_reported_and_replaced(script):
 
 def test_a_failed_load_leaks_nothing(script):
     statements = """
-      const broken = [{ version: 2 }, { constants: [{ ...program.constants[0], data: null }] }];
+      const broken = [{ version: 3 }, { constants: [{ ...program.constants[0], data: null }] }];
       return Promise.all(broken.map((part) => load({ ...program, ...part }).catch(String)));
     """
     version, weights = script(WEIGHTED, statements)
-    assert "Program version 2" in version and "missing" in weights
+    assert "Program version 3" in version and "missing" in weights
 
 
 def test_feedback_stays_on_the_device_and_follows_new_scalars(script):
