@@ -15,6 +15,7 @@ from compiler_bridge.legalize import LEGALIZE
 from compiler_bridge.limits import Limits
 from compiler_bridge.lowering.driver import LowerToCore
 from compiler_bridge.lowering.entry import describe
+from compiler_bridge.passes.control.thread_loops import ThreadLoops
 from compiler_bridge.passes.fusion.fuse import Fuse
 from compiler_bridge.passes.layout.flatten import Flatten
 from compiler_bridge.passes.layout.limit_bindings import LimitBindings
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
 PASSES: list[Pass] = [
     # Every dialect becomes small generics, which are then merged into kernels.
     LowerToCore(),
+    ThreadLoops(),
     Fuse(),
     LimitBindings(),
     SkipHoles(),

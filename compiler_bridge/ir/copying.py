@@ -2,24 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol, TypeAlias
 
 from xdsl.ir import Block
 
-from compiler_bridge.diagnostics import Refusal
+from compiler_bridge.diagnostics import Position, Refusal
 from compiler_bridge.ir.core import bound_values, extents
+from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import Index, Var, substitute
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of
 
-if TYPE_CHECKING:
-    from compiler_bridge.ir.tensor_builder import TensorBuilder
+Values: TypeAlias = Sequence[Value]
+Indices: TypeAlias = Sequence[Index]
+Step: TypeAlias = Callable[[Indices, Values], Values]
+Combiner: TypeAlias = Callable[[Values, Values], Values]
+
+
+class Destination(Protocol):
+    """The methods of `TensorBuilder` that a copy is made with. It copies too, when it inlines."""
+
+    position: Position
+
+    def constant(self, value: Number, dtype: str) -> Value: ...
+    def index(self, index: Index) -> Value: ...
+    def as_index(self, x: Value, low: int = ..., high: int = ...) -> Index: ...
+    def load(self, x: Value, indices: Indices) -> Value: ...
+    def ops(self, name: str, operands: Values, dtypes: Sequence[str], **attrs: Any) -> Values: ...
+    def add_assertion(self, condition: Value, message: str) -> None: ...
+    def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values: ...
+    def reduction(
+        self, extents: Indices, starts: Values, step: Step, combine: Combiner, ordered: bool
+    ) -> Values: ...
+    def for_(
+        self, count: Index, inits: Values, step: Callable[[Index, Values], Values]
+    ) -> Values: ...
+    def while_(
+        self, inits: Values, test: Callable[[Values], Value], step: Callable[[Values], Values]
+    ) -> Values: ...
+    def if_(
+        self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
+    ) -> Values: ...
 
 
 class Copier:
     """`values` and `indices` say what the originals have become. Any other stays as it is."""
 
-    def __init__(self, b: TensorBuilder, indices: Mapping[Var, Index] | None = None) -> None:
+    def __init__(self, b: Destination, indices: Mapping[Var, Index] | None = None) -> None:
         self.b = b
         self.values: dict[Value, Value] = {}
         self.indices: dict[Var, Index] = dict(indices or {})

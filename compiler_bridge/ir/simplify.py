@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from compiler_bridge.ir.core import bound_values, number
+from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import (
     INT32_MAX,
     INT32_MIN,
@@ -21,8 +22,14 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Value, producer
 
-if TYPE_CHECKING:
-    from compiler_bridge.ir.builder import Builder
+
+class ScalarBuilder(Protocol):
+    """What an identity needs to build the simpler value."""
+
+    def constant(self, value: Number, dtype: str) -> Value: ...
+    def index(self, index: Index, dtype: str = ...) -> Value: ...
+    def op(self, name: str, *operands: Value, dtype: str | None = ..., **attrs: Any) -> Value: ...
+
 
 # The operand that changes nothing, and whether it may stand on the left too.
 _NEUTRAL: dict[str, tuple[float, bool]] = {
@@ -114,7 +121,7 @@ def decide(predicate: str, a: Index, b: Index) -> bool | None:
 
 
 def _on_indices(
-    b: Builder, name: str, operands: Sequence[Value], dtype: str, attrs: Mapping[str, Any]
+    b: ScalarBuilder, name: str, operands: Sequence[Value], dtype: str, attrs: Mapping[str, Any]
 ) -> Value | None:
     left = index_of(operands[0])
     right = None if left is None else index_of(operands[1])
@@ -149,7 +156,7 @@ def _binary(name: str, left: Value, right: Value, dtype: str) -> Value | None:
     return None
 
 
-def _of_widened(b: Builder, name: str, operand: Value, dtype: str) -> Value | None:
+def _of_widened(b: ScalarBuilder, name: str, operand: Value, dtype: str) -> Value | None:
     op = producer(operand)
     if op is None or op.name not in ("arith.extsi", "arith.extui"):
         return None
@@ -161,7 +168,9 @@ def _of_widened(b: Builder, name: str, operand: Value, dtype: str) -> Value | No
     return None
 
 
-def _broadcast_index(b: Builder, condition: Value, then: Value, otherwise: Value) -> Value | None:
+def _broadcast_index(
+    b: ScalarBuilder, condition: Value, then: Value, otherwise: Value
+) -> Value | None:
     """`size == 1 ? 0 : index`, PyTorch's broadcast of a `?` axis, as an index expression."""
     test = producer(condition)
     if test is None or test.attrs.get("predicate") != "eq" or number(test.inputs[1]) != 1:
@@ -178,7 +187,7 @@ def _broadcast_index(b: Builder, condition: Value, then: Value, otherwise: Value
 
 
 def simplify(
-    b: Builder, name: str, operands: Sequence[Value], dtype: str, attrs: Mapping[str, Any]
+    b: ScalarBuilder, name: str, operands: Sequence[Value], dtype: str, attrs: Mapping[str, Any]
 ) -> Value | None:
     """A simpler value that equals the one result of this op."""
     if name == "arith.select":

@@ -11,7 +11,7 @@ from xdsl.ir import Block
 from compiler_bridge.diagnostics import START, Position, Refusal
 from compiler_bridge.ir.builder import Builder
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import KERNELS, indices_of, new_vars, number
+from compiler_bridge.ir.core import KERNELS, extents, indices_of, new_vars, number
 from compiler_bridge.ir.dense import Dense, Number
 from compiler_bridge.ir.index import (
     INT32_MAX,
@@ -25,7 +25,7 @@ from compiler_bridge.ir.index import (
     substitute,
     variables,
 )
-from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, walk, yielded
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import Type, signless, tensor
 
@@ -58,7 +58,8 @@ class Scope:
 class TensorBuilder(Builder):
     """In a body, each op goes in the outermost loop that has what it needs.
 
-    There a rank-0 tensor is taken for a scalar. Outside one, scalar ops work elementwise.
+    A single number is a scalar in a body and a rank-0 tensor outside one, so arithmetic is
+    written once for both. `load` stands only in a body; `extract` reads an element anywhere.
     """
 
     def __init__(self, block: Block, before: Op | None = None, position: Position = START) -> None:
@@ -70,6 +71,7 @@ class TensorBuilder(Builder):
         self.lines: set[int] = set()
         """The source lines of what has been inlined into the kernel being built."""
         self.in_body = False
+        self._has_assertions = False
 
     def insert(self, op: Op, needs: int = 0) -> Values:
         scope = self._scopes[-1]
@@ -151,14 +153,42 @@ class TensorBuilder(Builder):
         for scope in scopes:
             needs |= scope.needs
         self.insert(op, needs)
+        if self._has_assertions and name in ("core.generic", "core.scatter"):
+            self._separate_assertions(op)
         return op
+
+    def _separate_assertions(self, kernel: Op) -> None:
+        """Move them to a kernel of their own, since fusion skips and repeats points."""
+        assertions = [inner for inner in walk(kernel.body) if inner.name == "core.assert"]
+        if not assertions:
+            return
+        if self.in_body:
+            raise Refusal("an assertion on whole tensors cannot stand inside another op's body")
+        shape = extents(kernel.attrs["vars"])
+        self.add_check(shape, lambda i: Copier(self).body(kernel, i, kernel.inputs))
+        for assertion in assertions:
+            assertion.remove()
+        remove_dead_ops(kernel.body)
+
+    def add_check(self, shape: Indices, build: Callable[[Indices], object]) -> None:
+        """A `core.check` of the assertions that `build` makes at each point."""
+        loop_vars = new_vars(shape, "i")
+
+        def body(_: Values) -> Values:
+            build(indices_of(loop_vars))
+            return ()
+
+        scope = self.region(body, (), loop_vars, body=True)
+        self._has_assertions = False
+        if len(ops_of(scope.block)) > 1:
+            self.structured("core.check", (), (), [scope], vars=loop_vars)
 
     def scalar(self, x: Value) -> Value:
         if x.type.container == "scalar":
             return x
         if x.type.shape:
             raise Refusal(f"expected a single element here, but found {x.type}")
-        return self.load(x, ())
+        return self.extract(x, ())
 
     def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values:
         """Tensors whose elements at each point are what `element` makes of its indices."""
@@ -168,7 +198,7 @@ class TensorBuilder(Builder):
         scope = self.region(lambda _: element(indices_of(loop_vars)), (), loop_vars, body=True)
         types = [tensor(shape, x.type.dtype) for x in yielded(scope.block)]
         op = self.structured("core.generic", (), types, [scope], vars=loop_vars)
-        if self.in_body or _is_view(scope.block):
+        if self.in_body or is_view(scope.block):
             self.transparent.add(op)
         return op.outputs
 
@@ -191,14 +221,20 @@ class TensorBuilder(Builder):
         }
         return tuple([substitute(index, loaded) for index in indices])
 
+    def extract(self, x: Value, indices: Indices) -> Value:
+        """One element of a tensor, in a body or outside one."""
+        if not (indices or x.type.shape) and x.type.container != "scalar" and not self.in_body:
+            return x
+        return self.generate((), lambda _: self.load(x, indices))
+
     def load(self, x: Value, indices: Indices) -> Value:
+        """The scalar at these indices of a tensor. A scalar is its own only element."""
+        assert self.in_body, "outside a body, an element is read by extract"
         type = x.type
         if len(indices) != len(type.shape):
             raise Refusal(f"{type} cannot be read with {len(indices)} indices")
-        if not indices and (type.container == "scalar") == self.in_body:
+        if type.container == "scalar":
             return x
-        if not self.in_body:
-            return self.generate((), lambda _: self.load(x, indices))
         indices = self._as_scalars(indices)
         if 1 in type.shape:
             indices = tuple([0 if n == 1 else i for i, n in zip(indices, type.shape, strict=True)])
@@ -345,11 +381,12 @@ class TensorBuilder(Builder):
     def add_assertion(self, condition: Value, message: str) -> None:
         condition = self.scalar(condition)
         if number(condition) != 1:
+            self._has_assertions = True
             op = Op("core.assert", [condition], (), {"message": message}, position=self.position)
             self.insert(op, _EVERY_SCOPE)
 
 
-def _is_view(body: Block) -> bool:
+def is_view(body: Block) -> bool:
     """Whether a generic only repeats a constant, an index or the elements of one tensor."""
     ops = ops_of(body)[:-1]
     if len(ops) == 2 and (ops[0].name, ops[1].name) == ("core.index", "arith.extsi"):

@@ -5,19 +5,23 @@ from __future__ import annotations
 import importlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from xdsl.ir import Block, SSAValue
 
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
-from compiler_bridge.ir.index import Index, Var
+from compiler_bridge.ir.dense import Dense
+from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var, linearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
-from compiler_bridge.ir.tensor_builder import Scope, Values
+from compiler_bridge.ir.simplify import fits_word
+from compiler_bridge.ir.tensor_builder import Indices, Scope, TensorBuilder, Values
 from compiler_bridge.ir.types import DYNAMIC, Type, signless, tensor
-from compiler_bridge.lowering.control_flow import ControlFlowBuilder
-from compiler_bridge.lowering.sizes import UnknownSize
+from compiler_bridge.lowering.control import accumulation
+from compiler_bridge.lowering.control.host import HostControl
+from compiler_bridge.lowering.idioms.index_tables import find_formula
+from compiler_bridge.lowering.sizes.solver import SizeSolver, UnknownSize
 
 Rule: TypeAlias = Callable[..., Any]
 
@@ -84,11 +88,12 @@ def direct_rule(op: Op) -> Rule | None:
     return rules_of(op.name.partition(".")[0]).get(op.name)
 
 
-class Lowering(ControlFlowBuilder):
+class Lowering(TensorBuilder):
     """What a rule builds with. After a refusal it goes on, so one compile finds them all."""
 
     def __init__(self, block: Block, compilation: Compilation, module: Op) -> None:
-        super().__init__(block, compilation)
+        super().__init__(block)
+        self.compilation = compilation
         self.symbols = {
             op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs
         }
@@ -99,6 +104,20 @@ class Lowering(ControlFlowBuilder):
         self._call_lines: list[int] = []
         self._budget = compilation.limits.max_ops
         self._uses_f64 = False
+        self.solver = solver = SizeSolver(self, compilation)
+        self._host = HostControl(self, solver)
+        # Rules ask about sizes, and accumulate, by these names.
+        self.known, self.host_value, self.static = solver.known, solver.host_value, solver.static
+        self.size, self.sizes, self.try_sizes = solver.size, solver.sizes, solver.try_sizes
+        self.same, self.same_shape, self.require = solver.same, solver.same_shape, solver.require
+        self.sum = partial(accumulation.add_up, self)
+        self.reduce = partial(accumulation.reduce, self)
+        self.fold = partial(accumulation.fold, self)
+
+    @property
+    def in_loop(self) -> bool:
+        """Whether the host will repeat the ops being built."""
+        return self._host.in_loop
 
     def warn(self, message: str) -> None:
         self.compilation.warn(self.position, message)
@@ -191,7 +210,7 @@ class Lowering(ControlFlowBuilder):
         found = value.type
         if found.dtype == signless(declared.dtype):
             if found.shape == declared.shape or declared.container == "unranked":
-                return value
+                return self.solver.simplified(value)
             pairs = list(zip(found.shape, declared.shape, strict=False))
             if found.rank == declared.rank and all(
                 m in (n, DYNAMIC) or not isinstance(n, int) for n, m in pairs
@@ -243,6 +262,66 @@ class Lowering(ControlFlowBuilder):
             first, second = (x.type.dtype for x in alike)
             raise Refusal(f"the element types {first} and {second} must be the same")
         return super().ops(name, operands, dtypes, **attrs)
+
+    def as_index(self, x: Value, low: int = INT32_MIN, high: int = INT32_MAX) -> Index:
+        found = None if x.type.container == "scalar" else self.host_value(x)
+        if found is not None and fits_word(found):
+            return found
+        return super().as_index(x, low, high)
+
+    def _common_shape(self, types: Sequence[Type]) -> Indices:
+        for other in types[1:]:
+            if other.shape != types[0].shape:
+                self.same_shape(types[0], other)
+        return super()._common_shape(types)
+
+    def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values:
+        if shape:
+            self.solver.check_shape(shape)
+        return super().generate_many(shape, element)
+
+    def dense(self, value: Dense) -> Value:
+        formula, shape = find_formula(value), value.shape
+        if formula is None:
+            return super().dense(value)
+        return self.generate(
+            shape, lambda i: self.index(formula.at(linearize(i, shape)), value.dtype)
+        )
+
+    def reshape(self, x: Value, shape: Indices) -> Value:
+        before, after = product(x.type.shape), product(shape)
+        if isinstance(before - after, int) and before != after:
+            raise Refusal(f"the elements of {x.type} do not fill the new shape exactly")
+        self.same(before, after)
+        return super().reshape(x, shape)
+
+    def check(self, condition: Value, message: str) -> None:
+        """Fail the call unless the condition holds."""
+        holds = self.host_value(condition)
+        if holds == 1:
+            return
+        if holds is not None and len(self._scopes) == 1:
+            self.require(holds - 1, message)
+        elif self.in_body:
+            self.add_assertion(condition, message)
+        else:
+            self.add_check((), lambda _: self.add_assertion(condition, message))
+
+    def for_(self, count: Index, inits: Values, step: Callable[[Index, Values], Values]) -> Values:
+        loop = super().for_ if self.in_body else self._host.for_
+        return loop(count, inits, lambda n, old: self._host.matching(old, step(n, old)))
+
+    def while_(
+        self, inits: Values, test: Callable[[Values], Value], step: Callable[[Values], Values]
+    ) -> Values:
+        loop = super().while_ if self.in_body else self._host.while_
+        return loop(inits, test, lambda old: self._host.matching(old, step(old)))
+
+    def if_(
+        self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
+    ) -> Values:
+        branch = super().if_ if self.in_body else self._host.if_
+        return branch(condition, then, otherwise)
 
 
 def too_many_ops(op: Op, compilation: Compilation) -> CompileError:

@@ -46,7 +46,7 @@ class LowerToCore(Pass):
         outputs = [Port(f"result{k}", type.dtype) for k, type in enumerate(declared)]
         attrs = {
             "sym_name": source.attrs["sym_name"],
-            "signature": Signature(inputs, outputs, b.sources),
+            "signature": Signature(inputs, outputs, b.solver.sources),
         }
         for op in ops_of(module.body):
             module.body.detach_op(op)
@@ -58,11 +58,11 @@ def _argument(b: Lowering, port: Port, type: Type) -> Value:
     shape: list[Index] = []
     for axis, extent in enumerate(type.shape):
         if extent == DYNAMIC:
-            var = Var(f"s{len(b.sources)}", 0, _LARGEST_EXTENT)
-            b.sources[var] = (len(b.block.args), axis)
+            var = Var(f"s{len(b.solver.sources)}", 0, _LARGEST_EXTENT)
+            b.solver.sources[var] = (len(b.block.args), axis)
             extent = var.expr
         shape.append(extent)
-    b.check_shape(shape)
+    b.solver.check_shape(shape)
     dtype = signless(type.dtype)
     is_scalar = type.container == "scalar"
     [argument] = add_arguments(b.block, [scalar(dtype) if is_scalar else tensor(shape, dtype)])
@@ -72,7 +72,7 @@ def _argument(b: Lowering, port: Port, type: Type) -> Value:
 
 def _require_word_sizes(b: Lowering) -> None:
     """Sizes reach kernels as 32 bits."""
-    for var, (position, axis) in b.sources.items():
+    for var, (position, axis) in b.solver.sources.items():
         argument = arguments(b.block)[position]
         if axis is None and argument.type.dtype == "i64":
             message = f"%{argument.name_hint} is used as a size, so it must fit in 32 bits"

@@ -253,7 +253,7 @@ def test_a_loop_over_tensors_is_counted(filecheck):
           scf.yield %sum : !a
         }
     """
-    filecheck(function(CONSTANTS + body, [counting(3)], [counting(3)]), ["lower-to-core"])
+    filecheck(function(CONSTANTS + body, [counting(3)], [counting(3)]), ["thread-loops"])
 
 
 def test_a_step_of_zero_is_refused(refusal):

@@ -11,7 +11,7 @@ from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_float
 from compiler_bridge.lowering.context import Lowering, Rule
-from compiler_bridge.lowering.integer_division import to_signed
+from compiler_bridge.lowering.idioms.integer_division import to_signed
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     FLOAT,

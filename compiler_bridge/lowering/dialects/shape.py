@@ -60,7 +60,7 @@ RULES: dict[str, Rule] = {
     "shape.const_size": lambda b, op: b.constant(op.attrs["value"], "i64"),
     "shape.from_extents": lambda b, op, *sizes: extents(b, [b.size(size) for size in sizes]),
     "shape.dim": dimension,
-    "shape.get_extent": lambda b, op, shape, axis: b.load(shape, [b.as_index(axis)]),
+    "shape.get_extent": lambda b, op, shape, axis: b.extract(shape, [b.as_index(axis)]),
     "shape.rank": lambda b, op, shape: b.index(shape.type.shape[0], "i64"),
     "shape.num_elements": lambda b, op, shape: b.index(product(b.sizes(shape)), "i64"),
     "shape.broadcast": lambda b, op, *shapes: extents(b, _broadcast(b, shapes)),

@@ -65,7 +65,7 @@ def _extract(b: Lowering, op: Op, x: Value, *operands: Value) -> Value:
 
 def _to_elements(b: Lowering, op: Op, x: Value) -> list[Value]:
     expect_count(b.static(product(x.type.shape)), op.outputs, "results")
-    return [b.load(x, delinearize(k, x.type.shape)) for k in range(len(op.outputs))]
+    return [b.extract(x, delinearize(k, x.type.shape)) for k in range(len(op.outputs))]
 
 
 def _put(b: Lowering, part: Value, x: Value, position: Sequence[Index]) -> Value:

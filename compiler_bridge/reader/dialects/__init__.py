@@ -13,10 +13,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-if TYPE_CHECKING:
-    from compiler_bridge.reader.parser import Syntax
+from typing import Any, NamedTuple
 
 DIALECTS = frozenset(
     (
@@ -28,9 +25,9 @@ DIALECTS = frozenset(
 
 
 class Dialect(NamedTuple):
-    syntax: Mapping[str, Syntax]
+    syntax: Mapping[str, Callable[[Any, Any], None]]
     attributes: Mapping[str, Callable[[Any], Any]]
-    normalize: Mapping[str, Syntax]
+    normalize: Mapping[str, Callable[[Any, Any], None]]
 
 
 _UNKNOWN = Dialect({}, {}, {})

@@ -10,7 +10,7 @@ from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_unsigned, signless
 from compiler_bridge.lowering.dialects.stablehlo.attributes import operand_dtype, result_dtype
-from compiler_bridge.lowering.integer_division import to_signed
+from compiler_bridge.lowering.idioms.integer_division import to_signed
 
 if TYPE_CHECKING:
     from compiler_bridge.lowering.context import Lowering

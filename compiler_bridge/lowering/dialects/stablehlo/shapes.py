@@ -34,7 +34,7 @@ def declared_shape(op: Op, position: int = 0) -> tuple[Index, ...]:
 def _elements(b: Lowering, vector: Value) -> list[Value]:
     if vector.type.rank != 1 or not is_integer(vector.type.dtype):
         raise Refusal(f"expected a vector of integers, but found {vector.type}")
-    return [b.load(vector, [k]) for k in range(b.static(vector.type.shape[0]))]
+    return [b.extract(vector, [k]) for k in range(b.static(vector.type.shape[0]))]
 
 
 def shape_in(b: Lowering, op: Op, shape: Value, position: int = 0) -> Sequence[Index]:

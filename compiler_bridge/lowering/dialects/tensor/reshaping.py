@@ -32,7 +32,7 @@ def dimension(b: Lowering, op: Op, x: Value, axis: Value) -> Value:
         require(b, margin, f"{x.type} has no such dimension")
     if isinstance(number, int):
         return b.index(shape[number] if 0 <= number < len(shape) else 0, "i64")
-    return b.load(extents(b, shape), [number])
+    return b.extract(extents(b, shape), [number])
 
 
 def _groups(op: Op, rank: int) -> Sequence[Sequence[int]]:

@@ -133,7 +133,7 @@ def _scatter(b: Lowering, op: Op, updates: Value, x: Value, indices: Value) -> S
 
 
 RULES: dict[str, Rule] = {
-    "tensor.extract": lambda b, op, x, *indices: b.load(x, _place(b, x, indices)),
+    "tensor.extract": lambda b, op, x, *indices: b.extract(x, _place(b, x, indices)),
     "tensor.insert": _insert,
     "tensor.extract_slice": _extract_slice,
     "tensor.insert_slice": insert_slice,

@@ -32,7 +32,7 @@ from compiler_bridge.ir.index import (
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
 from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide, fits_word
 from compiler_bridge.ir.types import bit_width, is_float
-from compiler_bridge.lowering.ratios import Ratio, follow
+from compiler_bridge.lowering.sizes.ratios import Ratio, follow
 
 _MOST_DEPTH = 100
 _MOST_STEPS = 64

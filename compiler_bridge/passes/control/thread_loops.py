@@ -14,11 +14,22 @@ from typing import TypeAlias
 
 from xdsl.ir import Block
 
+from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import extents, indices_of, new_vars, trip_count, typical
+from compiler_bridge.ir.core import (
+    HOST_CONTROL,
+    extents,
+    functions,
+    host_ops,
+    indices_of,
+    new_vars,
+    trip_count,
+    typical,
+)
 from compiler_bridge.ir.index import Index, Var, bounds, linearize, product, substitute, variables
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
-from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
+from compiler_bridge.ir.rewriting import remove_dead_ops, replace
+from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values, is_view
 
 Point: TypeAlias = tuple[Index, ...]
 
@@ -36,13 +47,76 @@ _MOST_WORK = 2**32
 _MOST_STEPS = 2**15
 _FEW_STEPS = 8
 _FEW_THREADS = 256
+# One thread does this much in less time than a dispatch takes.
+_SCALAR_WORK = 64
+
+
+class ThreadLoops(Pass):
+    """Control flow on scalars moves at every level of optimization."""
+
+    name = "thread-loops"
+
+    def apply(self, module: Op, compilation: Compilation) -> None:
+        for function in functions(module):
+            if _move_control(function.body, bool(compilation.opt_level)):
+                remove_dead_ops(function.body)
+
+
+def _move_control(block: Block, on_tensors: bool) -> bool:
+    """Move the block's loops and branches, the inner ones first. Says whether it has any."""
+    found = [op for op in ops_of(block) if op.name in HOST_CONTROL]
+    for op in found:
+        inner = [nested for region in op.blocks for nested in host_ops(region)]
+        b = _builder_before(op)
+        if all(map(_is_scalar_work, [op, *inner])):
+            b.lines.update(*(x.attrs.get("lines", ()) for x in inner))
+            replace(op, _in_one_thread(b, op))
+            continue
+        for region in op.blocks:
+            _move_control(region, on_tensors)
+        if on_tensors and (moved := _in_threads(b, op)):
+            replace(op, moved)
+    return bool(found)
+
+
+def _builder_before(op: Op) -> TensorBuilder:
+    """It sees through the views and constants that `op` starts from."""
+    assert op.parent is not None
+    b = TensorBuilder(op.parent, op, op.position)
+    makers = filter(None, map(producer, op.inputs))
+    b.transparent = {x for x in makers if x.name == "core.generic" and is_view(x.body)}
+    return b
+
+
+def _is_scalar_work(op: Op) -> bool:
+    if op.name in HOST_CONTROL:
+        return not any(x.type.shape for x in op.outputs)
+    if op.name == "core.check":
+        return not op.attrs["vars"]
+    if op.name == "core.generic":
+        reductions = [inner for inner in walk(op.body) if inner.name == "core.reduce"]
+        work = product(n for loop in (op, *reductions) for n in extents(loop.attrs["vars"]))
+        return bounds(work)[1] <= _SCALAR_WORK
+    return op.name == "core.yield"
+
+
+def _in_one_thread(b: TensorBuilder, op: Op) -> Values:
+    def body(_: Indices) -> Values:
+        copier = Copier(b)
+        copier.ops([op])
+        return copier.get(op.outputs)
+
+    if op.outputs:
+        return b.generate_many((), body)
+    b.add_check((), body)
+    return ()
 
 
 class _TooMuch(Exception):
     """A thread would need too many elements, or too much time for a step."""
 
 
-def in_threads(b: TensorBuilder, op: Op) -> Values | None:
+def _in_threads(b: TensorBuilder, op: Op) -> Values | None:
     """The results of a `core.repeat`, `core.while` or `core.if`, as one generic for each shape."""
     names = {inner.name for block in op.blocks for inner in ops_of(block)[:-1]}
     shapes = list(dict.fromkeys(x.type.shape for x in op.outputs))
@@ -202,6 +276,8 @@ def _run(b: TensorBuilder, op: Op, shape: Indices, point: Indices) -> Values:
 
 class _Thread(Copier):
     """Copies the kernels of a region as scalar ops on the elements that a thread keeps."""
+
+    b: TensorBuilder
 
     def __init__(self, b: TensorBuilder, kept: Mapping[Value, Mapping[Point, None]]) -> None:
         super().__init__(b)

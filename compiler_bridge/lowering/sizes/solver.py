@@ -1,17 +1,14 @@
-"""The part of the lowering that knows about sizes, and checks what it cannot prove of them."""
+"""Finds which values are constants or sizes, and checks what it cannot prove of sizes."""
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
 from typing import Any
-
-from xdsl.ir import Block
 
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.core import number
-from compiler_bridge.ir.dense import Dense, Number
+from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import (
     INT32_MAX,
     INT32_MIN,
@@ -21,7 +18,6 @@ from compiler_bridge.ir.index import (
     bounds,
     complexity,
     is_size,
-    linearize,
     never_negative,
     product,
     substitute,
@@ -29,10 +25,9 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, producer
 from compiler_bridge.ir.simplify import fits_word, index_of
-from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
+from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder
 from compiler_bridge.ir.types import Type, is_integer
-from compiler_bridge.lowering.evaluation import Evaluator, NotKnown
-from compiler_bridge.lowering.index_tables import find_formula
+from compiler_bridge.lowering.sizes.evaluation import Evaluator, NotKnown
 
 _MOST_COMPUTED = 256
 _MOST_READ = 2**16
@@ -43,10 +38,11 @@ class UnknownSize(Refusal):
     """A size that the op needs is not known while compiling."""
 
 
-class SizeBuilder(TensorBuilder):
-    def __init__(self, block: Block, compilation: Compilation) -> None:
-        super().__init__(block)
-        self.compilation = compilation
+class SizeSolver:
+    """Answers questions about what `b` has built. What it cannot prove, each call checks."""
+
+    def __init__(self, b: TensorBuilder, compilation: Compilation) -> None:
+        self._b, self._compilation = b, compilation
         self.sources: dict[Var, tuple[int, int | None]] = {}
         """The argument that gives each size, and its axis."""
         self._argument_sizes: dict[Value, Index] = {}
@@ -54,17 +50,17 @@ class SizeBuilder(TensorBuilder):
         # Arithmetic on a scalar argument may wrap, so it counts as a size only where one is needed.
         self._without_arguments = Evaluator()
         self._with_arguments = Evaluator(self.argument_size, floats=True)
-        self._for_counts = Evaluator(self.argument_size, exact=True)
+        self.for_counts = Evaluator(self.argument_size, exact=True)
 
     def argument_size(self, x: Value) -> Index | None:
         """The size that an integer scalar argument of the function stands for."""
-        if x.owner is not self.block or x.type.container != "scalar":
+        if x.owner is not self._b.block or x.type.container != "scalar":
             return None
         if x.type.dtype not in ("i32", "i64"):
             return None
         if x not in self._argument_sizes:
             var = Var(f"s{len(self.sources)}", INT32_MIN, INT32_MAX)
-            self.sources[var] = (arguments(self.block).index(x), None)
+            self.sources[var] = (arguments(self._b.block).index(x), None)
             self._argument_sizes[x] = var.expr
         return self._argument_sizes[x]
 
@@ -75,7 +71,7 @@ class SizeBuilder(TensorBuilder):
         if not never_negative(size) and size not in self._required:
             self._required.add(size)
             attrs = {"size": size, "message": message}
-            self.block.add_op(Op("core.require", attrs=attrs, position=self.position))
+            self._b.block.add_op(Op("core.require", attrs=attrs, position=self._b.position))
 
     def _evaluated(self, x: Value, evaluator: Evaluator) -> list[Any] | None:
         if x.type.container == "scalar":
@@ -85,7 +81,7 @@ class SizeBuilder(TensorBuilder):
             return None
         if op is not None and op.name == "core.constant" and op.attrs["value"].data is not None:
             return list(op.attrs["value"].values())
-        if count > _MOST_COMPUTED and op not in self.transparent:
+        if count > _MOST_COMPUTED and op not in self._b.transparent:
             return None
         points = itertools.product(*(range(bounds(extent)[0]) for extent in x.type.shape))
         try:
@@ -141,27 +137,20 @@ class SizeBuilder(TensorBuilder):
         values: dict[Var, Index] = {}
         for var in sorted(variables(index), key=lambda var: var.order):
             if not var.is_size:
-                found = var.value and self._evaluated(var.value, self._for_counts)
+                found = var.value and self._evaluated(var.value, self.for_counts)
                 if not found:
                     return None
                 values[var] = found[0]
         return substitute(index, values)
 
-    def load(self, x: Value, indices: Indices) -> Value:
-        """A size that was computed outside a body is known as an index inside it."""
-        if self.in_body and x.type.container != "scalar" and not (indices or x.type.shape):
-            found = self.host_value(x) if x.type.dtype == "i64" else None
-            is_simple = isinstance(found, Expr) and complexity(found) <= _SIMPLE_SIZE
-            if found and is_simple and never_negative(found) and fits_word(found):
-                return self.index(found, "i64")
-        return super().load(x, indices)
-
-    def as_index(self, x: Value, low: int = INT32_MIN, high: int = INT32_MAX) -> Index:
-        if x.type.container != "scalar":
-            found = self.host_value(x)
-            if found is not None and fits_word(found):
-                return found
-        return super().as_index(x, low, high)
+    def simplified(self, x: Value) -> Value:
+        """An i64 that is a simple size, as a view which bodies then know for an index."""
+        if self._b.in_body or x.type.shape or x.type.dtype != "i64":
+            return x
+        found = self.host_value(x)
+        if not isinstance(found, Expr) or complexity(found) > _SIMPLE_SIZE:
+            return x
+        return self._b.index(found, "i64") if never_negative(found) and fits_word(found) else x
 
     def static(self, size: Index) -> int:
         if isinstance(size, Expr):
@@ -187,40 +176,14 @@ class SizeBuilder(TensorBuilder):
             raise Refusal(f"the shapes of {a} and {b} must be the same")
         return [self.same(m, n) for m, n in pairs]
 
-    def _common_shape(self, types: Sequence[Type]) -> Indices:
-        for other in types[1:]:
-            if other.shape != types[0].shape:
-                self.same_shape(types[0], other)
-        return super()._common_shape(types)
-
     def check_shape(self, shape: Indices) -> None:
         for extent in shape:
             if not is_size(extent):
                 raise UnknownSize("the size of a result depends on tensor data")
             if bounds(extent)[0] < 0:
                 self.require(extent, "a tensor would have a negative size")
-        count, limit = product(shape), self.compilation.limits.max_tensor_elements
+        count, limit = product(shape), self._compilation.limits.max_tensor_elements
         if isinstance(count, int) and count > min(limit, INT32_MAX):
             raise Refusal(
                 f"a tensor of {count} elements is over the limit max_tensor_elements of {limit}"
             )
-
-    def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values:
-        if shape:
-            self.check_shape(shape)
-        return super().generate_many(shape, element)
-
-    def dense(self, value: Dense) -> Value:
-        formula, shape = find_formula(value), value.shape
-        if formula is None:
-            return super().dense(value)
-        return self.generate(
-            shape, lambda i: self.index(formula.at(linearize(i, shape)), value.dtype)
-        )
-
-    def reshape(self, x: Value, shape: Indices) -> Value:
-        before, after = product(x.type.shape), product(shape)
-        if isinstance(before - after, int) and before != after:
-            raise Refusal(f"the elements of {x.type} do not fill the new shape exactly")
-        self.same(before, after)
-        return super().reshape(x, shape)

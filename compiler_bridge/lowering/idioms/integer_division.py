@@ -10,13 +10,13 @@ from collections.abc import Sequence
 from compiler_bridge.ir.core import number
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN
 from compiler_bridge.ir.ops import Value, ops_of, producer
-from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.ir.tensor_builder import TensorBuilder
 
 # Two loads, the op and the yield.
 _ELEMENTWISE_SIZE = 4
 
 
-def _operands(b: Lowering, x: Value, name: str) -> Sequence[Value]:
+def _operands(b: TensorBuilder, x: Value, name: str) -> Sequence[Value]:
     """Those of the op that makes a scalar, here or in a small generic, if it has this name."""
     op = producer(x)
     if op is not None and op.name == "core.load":
@@ -28,7 +28,7 @@ def _operands(b: Lowering, x: Value, name: str) -> Sequence[Value]:
     return op.inputs if op is not None and op.name == name else ()
 
 
-def _as_integer(b: Lowering, x: Value) -> Value | None:
+def _as_integer(b: TensorBuilder, x: Value) -> Value | None:
     constant = number(x)
     if constant is not None:
         is_whole = constant.is_integer() and abs(constant) <= 2**53
@@ -38,7 +38,7 @@ def _as_integer(b: Lowering, x: Value) -> Value | None:
     return b.convert(converted[0], "i64") if is_integer else None
 
 
-def to_signed(b: Lowering, x: Value, dtype: str) -> Value:
+def to_signed(b: TensorBuilder, x: Value, dtype: str) -> Value:
     """`convert` from a float to an i32 or an i64."""
 
     def element(value: Value) -> Value:

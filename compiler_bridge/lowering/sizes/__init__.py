@@ -1,0 +1,1 @@
+"""What is known of sizes while compiling, and the checks for what is not."""

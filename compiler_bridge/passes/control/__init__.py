@@ -1,0 +1,1 @@
+"""Passes that decide where a loop runs, and for how long at a time."""
