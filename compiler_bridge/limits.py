@@ -14,6 +14,8 @@ class Limits:
     max_ops: int = 500_000
     """Ops after inlining and unrolling."""
     max_tensor_elements: int = 2**30
-    """Elements in one tensor."""
+    """Elements in one tensor that is stored. One that is fused away counts as work."""
     max_output_bytes: int = 2**32
     """WGSL, constants and stages together."""
+    max_work: int = 2**44
+    """Steps of one kernel: its points times the steps of their reductions."""

@@ -15,6 +15,8 @@ from compiler_bridge.legalize import LEGALIZE
 from compiler_bridge.limits import Limits
 from compiler_bridge.lowering.driver import LowerToCore
 from compiler_bridge.lowering.entry import describe
+from compiler_bridge.passes.check_sizes import CheckSizes
+from compiler_bridge.passes.control.bound_loops import BoundLoops
 from compiler_bridge.passes.control.thread_loops import ThreadLoops
 from compiler_bridge.passes.fusion.fuse import Fuse
 from compiler_bridge.passes.layout.flatten import Flatten
@@ -37,7 +39,9 @@ PASSES: list[Pass] = [
     # Every dialect becomes small generics, which are then merged into kernels.
     LowerToCore(),
     ThreadLoops(),
+    BoundLoops(),
     Fuse(),
+    CheckSizes(),
     LimitBindings(),
     SkipHoles(),
     # Strides are plain once loads are flat, and the next two passes go by strides.
@@ -69,6 +73,7 @@ def compile_mlir(
 
     `patterns` maps "read", or a pass's name, to an xDSL pattern that is applied after it.
     """
+    _check_arguments(source, input_types, target, limits)
     compilation = Compilation(
         function,
         None if input_types is None else list(input_types),
@@ -120,6 +125,19 @@ def _run(source: str, passes: Sequence[Pass], compilation: Compilation, record: 
         step.apply(module, compilation)
         record.finish(step.name, module)
     return module
+
+
+def _check_arguments(source: object, input_types: object, target: object, limits: object) -> None:
+    if not isinstance(source, str):
+        raise TypeError(
+            f"source must be MLIR text, not {type(source).__name__}: "
+            "use path.read_text(), data.decode() or str(module)"
+        )
+    if isinstance(input_types, str):
+        raise TypeError('input_types must be a list with a type for each argument: ["2x3xf32"]')
+    for name, value, kind in (("target", target, Target), ("limits", limits, Limits)):
+        if value is not None and not isinstance(value, kind):
+            raise TypeError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
 
 
 def _check_name(name: str, known: Sequence[str]) -> None:

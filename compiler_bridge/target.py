@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 FEATURES = ("shader-f16", "subgroups")
+BINDING_SIZE = "maxStorageBufferBindingSize"
 DEFAULT_LIMITS = {
     "maxStorageBuffersPerShaderStage": 8,
     "maxComputeWorkgroupStorageSize": 16384,
     "maxComputeInvocationsPerWorkgroup": 256,
     "maxComputeWorkgroupsPerDimension": 65535,
+    BINDING_SIZE: 2**27,
 }
 
 

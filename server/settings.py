@@ -40,7 +40,8 @@ class Settings:
     max_memory_bytes: int = _setting(2048 * MIB, "the address space of one worker, on Linux")
     max_depth: int = _setting(Limits.max_depth, "nesting of regions, attributes, types and calls")
     max_ops: int = _setting(200_000, "ops after inlining and unrolling")
-    max_tensor_elements: int = _setting(Limits.max_tensor_elements, "elements in one tensor")
+    max_tensor_elements: int = _setting(Limits.max_tensor_elements, "elements in one stored tensor")
+    max_work: int = _setting(Limits.max_work, "steps of one kernel")
     max_output_bytes: int = _setting(128 * MIB, "WGSL, constants and stages together")
 
     @property

@@ -7,8 +7,8 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from compiler_bridge.ir.dense import representable
-from compiler_bridge.ir.index import INT32_MIN, Apply, Atom, Expr, Index, Var, bounds
-from compiler_bridge.ir.simplify import decide, fits_word
+from compiler_bridge.ir.index import INT32_MIN, Apply, Atom, Expr, Index, Var, bounds, fits_word
+from compiler_bridge.ir.simplify import decide
 
 LANES = "xyzw"
 _STRUCTURE = re.compile(r"[][() ]")

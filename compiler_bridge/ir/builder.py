@@ -18,11 +18,12 @@ from compiler_bridge.ir.index import (
     Index,
     Var,
     bounds,
+    fits_word,
     never_negative,
     variables,
 )
 from compiler_bridge.ir.ops import Op, Value, producer
-from compiler_bridge.ir.simplify import decide, fits_word, index_of, simplify
+from compiler_bridge.ir.simplify import decide, index_of, simplify
 from compiler_bridge.ir.types import (
     ELEMENTS,
     Type,

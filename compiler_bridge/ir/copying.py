@@ -38,7 +38,11 @@ class Destination(Protocol):
         self, count: Index, inits: Values, step: Callable[[Index, Values], Values]
     ) -> Values: ...
     def while_(
-        self, inits: Values, test: Callable[[Values], Value], step: Callable[[Values], Values]
+        self,
+        inits: Values,
+        test: Callable[[Values], Value],
+        step: Callable[[Values], Values],
+        most_steps: int | None,
     ) -> Values: ...
     def if_(
         self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
@@ -121,6 +125,7 @@ class Copier:
                     operands,
                     lambda carried: self.block(first, carried)[0],
                     lambda carried: self.block(last, carried),
+                    op.attrs.get("most_steps"),
                 )
             case "core.if":
                 return b.if_(operands[0], lambda: self.block(first), lambda: self.block(last))

@@ -201,6 +201,27 @@ def variables(index: Index) -> frozenset[Var]:
     return frozenset() if isinstance(index, int) else index.variables
 
 
+def fits_word(index: Index) -> bool:
+    low, high = bounds(index)
+    return low >= INT32_MIN and high <= INT32_MAX
+
+
+def word_operands(index: Index) -> Iterable[Index]:
+    """The parts that must fit in 32 bits for a kernel to compute the index rightly.
+
+    Sums and products may wrap on the way. What is divided or compared may not, nor may a literal.
+    """
+    if isinstance(index, Expr):
+        yield index.constant
+        for monomial, coefficient in index.terms:
+            yield coefficient
+            for atom in monomial:
+                if isinstance(atom, Apply):
+                    for operand in (atom.left, atom.right):
+                        yield operand
+                        yield from word_operands(operand)
+
+
 def is_size(index: Index) -> bool:
     """Whether the host can compute it before a call."""
     return all(var.is_size for var in variables(index))
@@ -324,6 +345,14 @@ def _extreme(pick: Callable[[int, int], int], a: Index, b: Index) -> Index:
     if never_negative(a - b):
         return b if pick is min else a
     a, b = sorted((a, b), key=_order, reverse=True)
+    if isinstance(a, Expr) and isinstance(b, int):
+        inner = Expr(a.terms, 0).atom
+        if (
+            isinstance(inner, Apply)
+            and inner.operator == pick.__name__
+            and isinstance(inner.right, int)
+        ):
+            return _extreme(pick, inner.left + a.constant, pick(inner.right + a.constant, b))
     low, high = map(pick, bounds(a), bounds(b))
     return _apply(pick.__name__, a, b, low, high)
 

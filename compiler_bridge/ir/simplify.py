@@ -10,15 +10,16 @@ from typing import Any, Protocol
 from compiler_bridge.ir.core import bound_values, number
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import (
-    INT32_MAX,
-    INT32_MIN,
+    Expr,
     Index,
     bounds,
     complexity,
+    fits_word,
     is_size,
     maximum,
     minimum,
     never_negative,
+    word_operands,
 )
 from compiler_bridge.ir.ops import Value, producer
 
@@ -83,11 +84,6 @@ INDEX_ARITHMETIC: dict[str, Callable[[Index, Index], Index | None]] = {
 }
 
 
-def fits_word(index: Index) -> bool:
-    low, high = bounds(index)
-    return low >= INT32_MIN and high <= INT32_MAX
-
-
 def index_of(value: Value) -> Index | None:
     """The index expression that an i32 or an i64 is known to equal."""
     op = producer(value)
@@ -130,6 +126,10 @@ def _on_indices(
     if name != "arith.cmpi":
         result = INDEX_ARITHMETIC[name](left, right)
         if result is None or not fits_word(result) or complexity(result) > _MOST_COMPLEXITY:
+            return None
+        # A size that is never negative counts a tensor's elements, whatever its bounds say.
+        parts = [part for part in word_operands(result) if not fits_word(part)]
+        if not all(isinstance(x, Expr) and is_size(x) and never_negative(x) for x in parts):
             return None
         return b.index(result, dtype)
     # An expression whose bounds pass a word may have wrapped.

@@ -358,12 +358,18 @@ class TensorBuilder(Builder):
         return self.structured("core.for", operands, types, [scope], vars=(var,)).outputs
 
     def while_(
-        self, inits: Values, test: Callable[[Values], Value], step: Callable[[Values], Values]
+        self,
+        inits: Values,
+        test: Callable[[Values], Value],
+        step: Callable[[Values], Values],
+        most_steps: int | None = None,
     ) -> Values:
+        """A loop in a body. Unless the caller vouches for `most_steps`, it will get a budget."""
         inits = [self.scalar(x) for x in inits]
         types = [x.type for x in inits]
         scopes = [self.region(lambda old: [test(old)], types), self.region(step, types)]
-        return self.structured("core.while", inits, types, scopes).outputs
+        attrs = {} if most_steps is None else {"most_steps": most_steps}
+        return self.structured("core.while", inits, types, scopes, **attrs).outputs
 
     def if_(
         self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]

@@ -35,6 +35,9 @@ def _classify(b: Builder, op: Op) -> Value | None:
         return None
     width = bit_width(x.type.dtype)
     bits = b.op("arith.bitcast", x, dtype=f"i{width}")
+    # With fast math, Metal's compiler knows these bits for a class test, and folds it away.
+    if width == 32:
+        bits = call(b, "opaque_i32", bits)
     magnitude = b.op("arith.andi", bits, b.like(bits, 2 ** (width - 1) - 1))
     infinite = int.from_bytes(pack(math.inf, x.type.dtype), "little")
     return b.compare(_CLASSES[op.name], magnitude, b.like(bits, infinite))

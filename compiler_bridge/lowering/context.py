@@ -13,15 +13,15 @@ from xdsl.ir import Block, SSAValue
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var, linearize, product
+from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var, fits_word, linearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
-from compiler_bridge.ir.simplify import fits_word
 from compiler_bridge.ir.tensor_builder import Indices, Scope, TensorBuilder, Values
 from compiler_bridge.ir.types import DYNAMIC, Type, signless, tensor
 from compiler_bridge.lowering.control import accumulation
 from compiler_bridge.lowering.control.host import HostControl
 from compiler_bridge.lowering.idioms.index_tables import find_formula
 from compiler_bridge.lowering.sizes.solver import SizeSolver, UnknownSize
+from compiler_bridge.lowering.source_ops import WatchedAttributes, check_operands
 
 Rule: TypeAlias = Callable[..., Any]
 
@@ -32,17 +32,6 @@ DIALECTS = {
 }
 CALLS = {"func.call": "callee", "stablehlo.composite": "decomposition"}
 """The ops that call a function, and the attribute that names it."""
-
-# What a rule meets where an op has the wrong operands or attributes for its name.
-_MALFORMED = (
-    ArithmeticError,
-    AssertionError,
-    AttributeError,
-    LookupError,
-    StopIteration,
-    TypeError,
-    ValueError,
-)
 
 
 @dataclass(frozen=True)
@@ -72,18 +61,24 @@ def bundled(types: Sequence[Type], values: Iterator[Value]) -> list[Any]:
 
 
 @cache
+def _tables_of(dialect: str) -> Mapping[str, Any]:
+    """A dialect's module has `RULES`, and may name `HARMLESS` attributes and `ON_TUPLES` ops."""
+    return (
+        vars(importlib.import_module(f"{__package__}.dialects.{dialect}"))
+        if dialect in DIALECTS
+        else {}
+    )
+
+
 def rules_of(dialect: str) -> Mapping[str, Rule]:
-    if dialect not in DIALECTS:
-        return {}
-    rules: Mapping[str, Rule] = importlib.import_module(f"{__package__}.dialects.{dialect}").RULES
+    rules: Mapping[str, Rule] = _tables_of(dialect).get("RULES", {})
     return rules
 
 
 def direct_rule(op: Op) -> Rule | None:
     """None for a call, and for an op that is not supported."""
     if op.name == "stablehlo.composite":
-        composites = importlib.import_module(f"{__package__}.dialects.stablehlo").COMPOSITES
-        rule: Rule | None = composites.get(str(op.attrs.get("name")))
+        rule: Rule | None = _tables_of("stablehlo")["COMPOSITES"].get(str(op.attrs.get("name")))
         return rule
     return rules_of(op.name.partition(".")[0]).get(op.name)
 
@@ -93,7 +88,7 @@ class Lowering(TensorBuilder):
 
     def __init__(self, block: Block, compilation: Compilation, module: Op) -> None:
         super().__init__(block)
-        self.compilation = compilation
+        self.compilation, self.module = compilation, module
         self.symbols = {
             op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs
         }
@@ -103,7 +98,6 @@ class Lowering(TensorBuilder):
         self._lowered: dict[Value, Any] = {}
         self._call_lines: list[int] = []
         self._budget = compilation.limits.max_ops
-        self._uses_f64 = False
         self.solver = solver = SizeSolver(self, compilation)
         self._host = HostControl(self, solver)
         # Rules ask about sizes, and accumulate, by these names.
@@ -174,17 +168,20 @@ class Lowering(TensorBuilder):
             results = self._results(op)
         except Refusal as refusal:
             results = self._refuse(op, refusal)
-        except _MALFORMED as error:
+        except (CompileError, MemoryError, RecursionError):
+            raise
+        except Exception as error:
             detail = f"{type(error).__name__}: {error}"
-            results = self._refuse(
-                op, Refusal(f"its operands or attributes are invalid ({detail})")
-            )
+            message = f"internal compiler error in the rule for {op.name} ({detail})"
+            raise CompileError.at(op.position, message) from error
         self._lowered.update(zip(op.outputs, results, strict=True))
+        if op.results and op.result.type.shape:
+            self.compilation.result_names[op.position] = f"%{op.result.name_hint}"
 
     def _results(self, op: Op) -> list[Any]:
         operands = [self._lowered[x] for x in op.inputs]
         if rule := direct_rule(op):
-            results = rule(self, op, *operands)
+            results = self._apply(rule, op, operands)
         elif op.name in CALLS:
             results = self.call(op.attrs[CALLS[op.name]], operands)
         else:
@@ -198,15 +195,23 @@ class Lowering(TensorBuilder):
             for value, source in zip(results or (), op.outputs, strict=True)
         ]
 
+    def _apply(self, rule: Rule, op: Op, operands: Sequence[Any]) -> Any:
+        tables = _tables_of(op.name.partition(".")[0])
+        check_operands(rule, op, operands, on_tuples=op.name in tables.get("ON_TUPLES", ()))
+        if not isinstance(attrs := op.attrs, WatchedAttributes):
+            op.attrs = attrs = WatchedAttributes(attrs)
+        results = rule(self, op, *operands)
+        for name in attrs.ignored(tables.get("HARMLESS", ())):
+            message = f"the attribute `{name}` is not supported, and is ignored"
+            self.compilation.warn(op.position, f"{op.name}: {message}")
+        return results
+
     def _as_declared(self, value: Any, declared: Type, what: str) -> Any:
         """Check a value against the source's type, and take any extents that only that knows."""
         if declared.container in ("tuple", "opaque"):
             return value
         if isinstance(value, Bundle):
             raise Refusal(f"{what} {declared}, but it is a tuple")
-        if "f64" in declared.dtype and not self._uses_f64:
-            self._uses_f64 = True
-            self.warn("WebGPU has no f64, so it is computed in f32: expect about 7 digits")
         found = value.type
         if found.dtype == signless(declared.dtype):
             if found.shape == declared.shape or declared.container == "unranked":
@@ -277,7 +282,7 @@ class Lowering(TensorBuilder):
 
     def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values:
         if shape:
-            self.solver.check_shape(shape)
+            shape = self.solver.checked_shape(shape)
         return super().generate_many(shape, element)
 
     def dense(self, value: Dense) -> Value:
@@ -297,7 +302,7 @@ class Lowering(TensorBuilder):
 
     def check(self, condition: Value, message: str) -> None:
         """Fail the call unless the condition holds."""
-        holds = self.host_value(condition)
+        holds = self.solver.size_condition(condition)
         if holds == 1:
             return
         if holds is not None and len(self._scopes) == 1:
@@ -312,10 +317,18 @@ class Lowering(TensorBuilder):
         return loop(count, inits, lambda n, old: self._host.matching(old, step(n, old)))
 
     def while_(
-        self, inits: Values, test: Callable[[Values], Value], step: Callable[[Values], Values]
+        self,
+        inits: Values,
+        test: Callable[[Values], Value],
+        step: Callable[[Values], Values],
+        most_steps: int | None = None,
     ) -> Values:
-        loop = super().while_ if self.in_body else self._host.while_
-        return loop(inits, test, lambda old: self._host.matching(old, step(old)))
+        def checked(old: Values) -> Values:
+            return self._host.matching(old, step(old))
+
+        if self.in_body:
+            return super().while_(inits, test, checked, most_steps)
+        return self._host.while_(inits, test, checked)
 
     def if_(
         self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]

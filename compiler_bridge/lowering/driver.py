@@ -2,17 +2,37 @@
 
 from __future__ import annotations
 
+from xdsl.ir import Block
+
 from compiler_bridge.compilation import Compilation, Pass
-from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
+from compiler_bridge.diagnostics import CompileError, Diagnostic, Position, Refusal
 from compiler_bridge.ir.core import Port, Signature
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var
-from compiler_bridge.ir.ops import Op, Value, add_arguments, arguments, new_block, ops_of, yielded
+from compiler_bridge.ir.ops import (
+    Op,
+    Value,
+    add_arguments,
+    arguments,
+    new_block,
+    ops_of,
+    walk,
+    yielded,
+)
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import DYNAMIC, Type, scalar, signless, tensor
 from compiler_bridge.lowering.context import Lowering, bundled, flattened
 from compiler_bridge.lowering.entry import check_calls, entry_function, input_types, named_inputs
 
 _LARGEST_EXTENT = 2**30
+# An f64 constant that only these touch is rounded to f32 as the source itself asks.
+_ONLY_MOVES = (
+    "core.constant",
+    "core.generic",
+    "core.load",
+    "core.yield",
+    "arith.constant",
+    "arith.truncf",
+)
 
 
 class LowerToCore(Pass):
@@ -43,6 +63,7 @@ class LowerToCore(Pass):
         _require_word_sizes(b)
         b.block.add_op(Op("core.yield", results, position=source.position))
         remove_dead_ops(b.block)
+        _warn_of_f64(b.block, source.position, compilation)
         outputs = [Port(f"result{k}", type.dtype) for k, type in enumerate(declared)]
         attrs = {
             "sym_name": source.attrs["sym_name"],
@@ -62,7 +83,7 @@ def _argument(b: Lowering, port: Port, type: Type) -> Value:
             b.solver.sources[var] = (len(b.block.args), axis)
             extent = var.expr
         shape.append(extent)
-    b.solver.check_shape(shape)
+    b.solver.checked_shape(shape)
     dtype = signless(type.dtype)
     is_scalar = type.container == "scalar"
     [argument] = add_arguments(b.block, [scalar(dtype) if is_scalar else tensor(shape, dtype)])
@@ -79,3 +100,18 @@ def _require_word_sizes(b: Lowering) -> None:
             for size in (var.expr - INT32_MIN, INT32_MAX - var.expr):
                 attrs = {"size": size, "message": message}
                 b.block.add_op(Op("core.require", attrs=attrs, position=b.position))
+
+
+def _warn_of_f64(body: Block, start: Position, compilation: Compilation) -> None:
+    """Where f64 is passed, returned or computed in. Constants were folded in true f64."""
+
+    def has_f64(*values: Value) -> bool:
+        return any("f64" in x.type.dtype for x in values)
+
+    ops = (op for op in walk(body) if op.name not in _ONLY_MOVES)
+    place = next((op.position for op in ops if has_f64(*op.inputs, *op.outputs)), None)
+    if has_f64(*arguments(body)) or (place is None and has_f64(*yielded(body))):
+        place = start
+    if place is not None:
+        message = "WebGPU has no f64, so it is computed in f32: expect about 7 digits"
+        compilation.warn(place, message)

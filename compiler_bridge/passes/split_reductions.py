@@ -14,13 +14,22 @@ from compiler_bridge.analysis.dependence import (
 )
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, is_static, new_vars
+from compiler_bridge.ir.core import (
+    extents,
+    functions,
+    host_ops,
+    indices_of,
+    is_static,
+    new_vars,
+    trip_count,
+)
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, linearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.tensor_builder import Indices, Values
 from compiler_bridge.passes.layout.flatten import FlatBuilder, simplify_domain
 from compiler_bridge.passes.tiling import choose_tile, reduction_split
+from compiler_bridge.target import BINDING_SIZE
 
 # Parts start at a multiple of this, so that vectors and tiles stay aligned.
 _ALIGNMENT = 16
@@ -33,26 +42,32 @@ class SplitReductions(Pass):
         if not compilation.opt_level:
             return
         limit = compilation.target.limit("maxStorageBuffersPerShaderStage")
+        # The parts must fit in one binding, at up to two words an element.
+        room = min(
+            compilation.target.limit(BINDING_SIZE) // 8, compilation.limits.max_tensor_elements
+        )
         for function in functions(module):
             for op in host_ops(function.body):
                 if op.name == "core.generic" and reductions(op):
-                    _split_kernel(op, limit)
+                    _split_kernel(op, limit, room)
 
 
-def _split_kernel(kernel: Op, limit: int) -> None:
+def _split_kernel(kernel: Op, limit: int, room: int) -> None:
     dependence = Dependence(kernel)
     contraction = find_contraction(kernel, dependence)
     # The parts multiply the results' memory, so it must be known that there are few.
     if not is_static(kernel.attrs["vars"]):
         return
     if contraction is not None:
-        parts = choose_tile(*contraction.sizes, True)[1]
+        parts = min(
+            choose_tile(*contraction.sizes, True)[1], room // trip_count(kernel.attrs["vars"])
+        )
         if parts > 1:
             _split(kernel, contraction.reduction, kernel.attrs["vars"], parts, contraction)
         return
     for reduction in reductions(kernel):
         rows = [var for var in kernel.attrs["vars"] if var in dependence[reduction.result]]
-        parts = reduction_split(reduction, rows)
+        parts = min(reduction_split(reduction, rows), room // trip_count(rows))
         if parts > 1 and len(reduction.results) < limit // 2:
             _split(kernel, reduction, rows, parts, None)
 

@@ -156,6 +156,7 @@ class TypeParser(Scanner):
             self.exceed("max_tensor_elements", "this tensor has too many elements", start)
         shape = tuple(DYNAMIC if extent == "?" else int(extent) for extent in extents)
         count = math.prod(extent for extent in shape if extent > 0)
-        if count > self.limits.max_tensor_elements:
-            self.exceed("max_tensor_elements", f"this tensor has {count} elements", start)
+        if count > self.limits.max_work:
+            problem = f"this tensor has {count} elements, too many to store (max_tensor_elements)"
+            self.exceed("max_work", f"{problem} or to compute", start)
         return shape

@@ -15,10 +15,21 @@ from server.settings import add_flags, add_limit_flags
 _VALUE_FLAGS = ("--input", "--expected_output", "--expected-output")
 
 
+class _Version(argparse.Action):
+    """argparse's own action needs the version up front, which would slow every command."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print(parser.prog, version("mlir-webgpu"))
+        parser.exit()
+
+
 def parse_flags(argv: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="mlir-webgpu", description="Compile MLIR to WGSL and run it on WebGPU."
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def add(name: str, meaning: str) -> argparse.ArgumentParser:

@@ -55,13 +55,16 @@ class Source:
         return Failure(self._rendered(Diagnostic("error", message, line, column)))
 
     def _rendered(self, diagnostic: Diagnostic) -> str:
+        heading = f"{self.name}:{_printable(str(diagnostic))}"
+        if "\0" in self.text:
+            return heading
         start, end = self._line_span(diagnostic.line)
         caret = min(start + diagnostic.column - 1, end)
         first, last = max(start, caret - _CONTEXT), min(end, caret + _CONTEXT)
         before = "..." * (first > start) + _printable(self.text[first:caret])
         after = _printable(self.text[caret:last].rstrip("\r")) + "..." * (last < end)
         indent = "".join(_blank(character) for character in before)
-        return f"{self.name}:{_printable(str(diagnostic))}\n{before}{after}\n{indent}^"
+        return f"{heading}\n{before}{after}\n{indent}^"
 
     def _line_span(self, line: int) -> tuple[int, int]:
         start = 0

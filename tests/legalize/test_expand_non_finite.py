@@ -36,7 +36,8 @@ def classify(name, type):
 @pytest.mark.parametrize("name", TESTS)
 def test_a_magnitude_is_compared_with_infinity(filecheck, name, type):
     checks = f"""
-    // CHECK:      %[[BITS:.*]] = arith.bitcast %x : {type}
+    // CHECK:      %[[SEEN:.*]] = arith.bitcast %x : {type}
+    // CHECK-NEXT: %[[BITS:.*]] = {{{{.*}}}}opaque_i32{{{{.*}}}}%[[SEEN]]
     // CHECK-NEXT: %[[MASK:.*]] = arith.constant {{{{(dense<)?}}}}{0x7FFFFFFF}
     // CHECK-NEXT: %[[MAGNITUDE:.*]] = arith.andi %[[BITS]], %[[MASK]]
     // CHECK-NEXT: %[[INFINITY:.*]] = arith.constant {{{{(dense<)?}}}}{0x7F800000}

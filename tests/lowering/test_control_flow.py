@@ -63,5 +63,7 @@ def test_a_bound_in_a_tensor_is_read_back(run):
 
 def test_a_loop_on_scalars_runs_in_one_kernel(run):
     source = counting(0, "LT", 1, "stablehlo.abs %n : tensor<i32>", type="")
-    assert [command["op"] for command in compile_mlir(source).commands] == ["dispatch"]
+    [turns] = control(source)
+    assert [command["op"] for command in turns["body"]].count("dispatch") == 1
+    assert sum("loop {" in kernel["wgsl"] for kernel in compile_mlir(source).kernels) == 1
     assert run(source, np.float32(1), np.int32(6))[0] == 64

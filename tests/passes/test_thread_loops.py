@@ -79,7 +79,7 @@ def test_no_loop_is_moved_without_optimization():
     assert "repeat" in commands(scan(9, 3, MIXINGS["negate"][0]), opt_level=0)
 
 
-def test_a_condition_on_a_small_tensor_is_not_read_back(run):
+def test_a_condition_on_a_small_tensor_is_tested_in_the_kernel(run):
     source = """!x = tensor<3xf32>
     func.func @main(%x: !x, %limit: tensor<f32>) -> !x {
       %zero = stablehlo.constant dense<0.0> : tensor<f32>
@@ -95,7 +95,8 @@ def test_a_condition_on_a_small_tensor_is_not_read_back(run):
       }
       return %r : !x
     }"""
-    assert commands(source) == {"dispatch"}
+    stages = {stage["name"]: stage["ir"] for stage in compile_mlir(source, stages=True).stages}
+    assert stages["thread-loops"].count("core.generic (") == 1
     assert run(source, np.float32([1, 2, 3]), np.float32(40))[0].tolist() == [8, 16, 24]
 
 

@@ -52,8 +52,8 @@ def test_a_short_text_cannot_stand_for_a_vast_program(source):
 
 def test_tensor_elements():
     source = with_attribute("dense<0.0> : tensor<10x10xf32>")
-    assert read_ops(source, max_tensor_elements=100)
-    assert "max_tensor_elements is 99" in errors(source, max_tensor_elements=99)[0].message
+    assert read_ops(source, max_work=100)
+    assert "max_work is 99" in errors(source, max_work=99)[0].message
 
 
 @pytest.mark.parametrize("shape", ["1000000000x1000000000", "9" * 5000], ids=["splat", "digits"])

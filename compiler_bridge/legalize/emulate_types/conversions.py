@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 
 from compiler_bridge.ir.dense import Dense, Number
-from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, bounds
+from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, bounds, fits_word
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.ir.simplify import fits_word, index_of
+from compiler_bridge.ir.simplify import index_of
 from compiler_bridge.ir.types import bit_width, is_complex, is_float
 from compiler_bridge.legalize.calls import call
 from compiler_bridge.legalize.emulate_types import i64

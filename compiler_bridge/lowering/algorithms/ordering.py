@@ -170,7 +170,8 @@ def _merged_runs(b: Lowering, order: Value, axis: int, step: Index, precedes: _P
             return [b.select(beyond, span[0], b.add(probe, one)), b.select(beyond, probe, span[1])]
 
         span = [b.index(maximum(start, diagonal - end)), b.index(minimum(i[axis], middle))]
-        left = b.as_index(b.while_(span, lambda s: b.compare("lt", s[0], s[1]), narrowed)[0])
+        found = b.while_(span, lambda s: b.compare("lt", s[0], s[1]), narrowed, most_steps=32)
+        left = b.as_index(found[0])
         right = diagonal - left
         overtaken = b.all([b.less(right, end), right_goes_first(left, right)])
         from_left = b.all([b.less(left, middle), _negated(b, overtaken)])

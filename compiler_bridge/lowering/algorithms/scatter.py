@@ -195,7 +195,9 @@ def _walking_runs(
         kept = b.all([b.less(own, stop), updates.is_kept(key)])
         leads = b.select(in_run(own - 1), b.constant(0, "i1"), kept)
         first = [b.index(own), *(b.load(x, place) for x in current)]
-        last = b.while_(first, lambda state: b.all([leads, in_run(b.as_index(state[0]))]), step)
+        last = b.while_(
+            first, lambda state: b.all([leads, in_run(b.as_index(state[0]))]), step, _LONGEST_WALK
+        )
         return leads, place, last[1:]
 
     domain = [minimum(updates.count, _LONGEST_WALK), *updates.lanes]

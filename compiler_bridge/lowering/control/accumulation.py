@@ -52,6 +52,9 @@ def _accumulate(
     if not all(map(is_size, extents)):
         return _in_order(b, extents, [init], lambda k, x: [b.op(kind, x[0], term(k))])[0]
     identity = b.constant(_IDENTITIES[kind](bit_width(dtype)), dtype)
+    if kind == "arith.addf" and repr(number(init)) != "0.0":
+        # +0 would turn a sum of negative zeros positive.
+        identity = b.constant(-0.0, dtype)
     [result] = b.reduction(
         extents,
         [identity],

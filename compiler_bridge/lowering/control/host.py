@@ -17,6 +17,8 @@ from compiler_bridge.ir.tensor_builder import Scope, TensorBuilder, Values
 from compiler_bridge.lowering.control.trip_counts import trip_count
 from compiler_bridge.lowering.sizes.solver import SizeSolver
 
+TOO_MANY_STEPS = "a counted loop may take at most 2^31 - 1 steps"
+
 
 class HostControl:
     """Builds the loops and branches that stand outside any body."""
@@ -49,6 +51,8 @@ class HostControl:
             return inits
         if size == 1:
             return step(0, inits)
+        if size is not None:
+            self._solver.require(INT32_MAX - size, TOO_MANY_STEPS)
         last = min(bounds(count)[1], INT32_MAX) - 1
 
         def counted(old: Values) -> Values:
@@ -93,9 +97,9 @@ class HostControl:
     def if_(
         self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
     ) -> Values:
-        known = self._solver.known(_condition(condition))
-        if known is not None:
-            return then() if known[0] else otherwise()
+        known = self._solver.host_value(_condition(condition))
+        if isinstance(known, int):
+            return then() if known else otherwise()
         first = self._b.region(lambda _: then())
         second = self._b.region(lambda _: self.matching(yielded(first.block), otherwise()))
         types = [x.type for x in yielded(first.block)]

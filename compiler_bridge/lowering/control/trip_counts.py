@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from compiler_bridge.ir.index import Index, Var, maximum, stride, substitute
+from compiler_bridge.ir.index import (
+    Index,
+    Var,
+    fits_word,
+    maximum,
+    never_negative,
+    stride,
+    substitute,
+)
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, walk, yielded
+from compiler_bridge.ir.types import bit_width
 from compiler_bridge.lowering.sizes.evaluation import Evaluator, NotKnown, Point, margin
-from compiler_bridge.lowering.sizes.solver import SizeSolver
+from compiler_bridge.lowering.sizes.solver import SizeSolver, is_computable
 
 
 def trip_count(loop: Op, solver: SizeSolver) -> Index | None:
@@ -24,20 +33,39 @@ def trip_count(loop: Op, solver: SizeSolver) -> Index | None:
     def given(x: Value) -> Index | None:
         if x.owner in (test, body) and not x.type.shape and x.type.dtype in ("i32", "i64"):
             position = arguments(test if x.owner is test else body).index(x)
-            return counters.setdefault(position, Var("n", -(2**63), 2**63)).expr
+            reach = 1 << bit_width(x.type.dtype) - 1
+            return counters.setdefault(position, Var("n", -reach, reach - 1)).expr
         return solver.argument_size(x)
 
-    evaluator, point = Evaluator(given, exact=True), Point()
+    in_test, in_step = Evaluator(given, assumes=True), Evaluator(given, assumes=True)
     predicate = comparison.attrs["predicate"]
     try:
-        sides = [evaluator.scalar(x, point) for x in comparison.inputs]
+        sides = [in_test.scalar(x, Point()) for x in comparison.inputs]
+        for side in sides if predicate[0] == "u" else ():
+            in_test.assume(side)
+        if len(counters) != 1:
+            return None
         [(position, counter)] = counters.items()
-        step = evaluator.element(yielded(body)[position], ()) - counter.expr
-        first = {counter: solver.for_counts.element(loop.inputs[position], ())}
-        room = margin(predicate, *(substitute(side, first) for side in sides))
-        slope = stride(margin("s" + predicate[-2:], *sides), counter)
-    except (NotKnown, ValueError):
+        step = in_step.element(yielded(body)[position], ()) - counter.expr
+        first = solver.for_counts.element(loop.inputs[position], ())
+    except NotKnown:
         return None
+    room = margin(predicate, *sides)
+    slope = stride(room, counter)
     if not (isinstance(step, int) and isinstance(slope, int)) or step * slope >= 0:
         return None
-    return None if predicate[0] == "u" and step < 0 else maximum(room // -(step * slope) + 1, 0)
+    count = maximum(substitute(room, {counter: first}) // -(step * slope) + 1, 0)
+    # The test sees the counter once more than the step does.
+    ends = ((in_test, first + count * step), (in_step, first + (count - 1) * step))
+    for evaluator, last in ends:
+        if not all(_holds(x, counter, first, last) for x in evaluator.assumptions or ()):
+            return None
+    return count if fits_word(count) and is_computable(count) else None
+
+
+def _holds(assumption: Index, counter: Var, first: Index, last: Index) -> bool:
+    """Whether nothing wraps while the counter runs from one end to the other."""
+    is_linear = stride(assumption, counter) is not None
+    return is_linear and all(
+        never_negative(substitute(assumption, {counter: n})) for n in (first, last)
+    )

@@ -19,7 +19,10 @@ _PART = Kind("f32 or f64", lambda dtype: dtype in ("f32", "f64"))
 
 
 def _constant(b: Lowering, op: Op) -> Value:
-    return b.constant(complex(*op.attrs["value"]), result_dtype(op))
+    parts = op.attrs["value"]
+    if not isinstance(parts, list) or [type(x) in (int, float) for x in parts] != [True, True]:
+        raise Refusal("its value must be a list of two numbers")
+    return b.constant(complex(*parts), result_dtype(op))
 
 
 def _integer_power(b: Lowering, op: Op, base: Value, exponent: Value) -> Value:

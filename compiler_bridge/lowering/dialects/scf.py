@@ -8,9 +8,11 @@ from typing import NamedTuple
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import Refusal
-from compiler_bridge.ir.index import Index, delinearize, product
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, terminator, users, yielded
+from compiler_bridge.ir.index import INT32_MAX, Index, delinearize, product
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, terminator, users, walk, yielded
+from compiler_bridge.ir.types import DYNAMIC, signless
 from compiler_bridge.lowering.context import Lowering, Rule
+from compiler_bridge.lowering.control.host import TOO_MANY_STEPS
 from compiler_bridge.lowering.dialects.arith import resize
 from compiler_bridge.lowering.dialects.tensor.slicing import insert_slice
 from compiler_bridge.lowering.operands import (
@@ -43,7 +45,10 @@ def _range(
     if (known := b.known(stride)) and known[0] <= 0:
         raise Refusal(f"the step must be positive, but is {known[0]}")
     distance = b.sub(b.op("arith.maxui" if unsigned else "arith.maxsi", high, low), low)
-    return _Range(start, step, b.as_index(b.op("arith.ceildivsi", distance, stride)))
+    steps = b.op("arith.ceildivsi", distance, stride)
+    if (known := b.known(steps)) and not 0 <= known[0] <= INT32_MAX:
+        raise Refusal(TOO_MANY_STEPS)
+    return _Range(start, step, b.as_index(steps))
 
 
 def _size_operands(op: Op) -> Sequence[Value]:
@@ -150,8 +155,25 @@ def _while(b: Lowering, op: Op, *inits: Value) -> Sequence[Value]:
         return forwarded(
             b.while_(inits, lambda xs: test(xs)[0], lambda xs: b.inline(after, forwarded(xs)))
         )
-    # The first region does work too, so the loop is rotated: its condition is carried round.
-    return b.while_(test(inits), lambda xs: xs[0], lambda xs: test(b.inline(after, xs[1:])))[1:]
+    # The first region does work too, so its condition is carried round. Rotating the loop lowers
+    # that region twice, which would double the code at each level of a nest.
+    may_nest = any(inner.name in ("scf.while", "func.call") for inner in walk(before))
+    keeps_types = [x.type for x in taken] == [x.type for x in passed]
+    if not may_nest or (not keeps_types and any(DYNAMIC in x.type.shape for x in passed)):
+        return b.while_(test(inits), lambda xs: xs[0], lambda xs: test(b.inline(after, xs[1:])))[1:]
+    # The results travel in place of the arguments where they can, and else behind them.
+    unset = (
+        [] if keeps_types else [b.splat(x.type.shape, 0, signless(x.type.dtype)) for x in passed]
+    )
+
+    def step(state: Sequence[Value]) -> list[Value]:
+        old = state[1 : 1 + len(inits)]
+        goes_on, *results = test(old)
+        new = b.if_(goes_on, lambda: b.inline(after, results), lambda: old if unset else results)
+        return [goes_on, *new, *results[: len(unset)]]
+
+    final = b.while_([b.constant(1, "i1"), *inits, *unset], lambda state: state[0], step)
+    return final[len(final) - len(passed) :]
 
 
 def _if(b: Lowering, op: Op, condition: Value) -> Sequence[Value]:

@@ -74,3 +74,5 @@ RULES: dict[str, Rule] = {
     "shape.assuming_all": lambda b, op, *witnesses: _WITNESS,
     "shape.assuming": lambda b, op, witness: b.inline(op.body, []),
 }
+ON_TUPLES = {"shape.assuming", "shape.assuming_all"}
+"""A witness is lowered as a token is."""

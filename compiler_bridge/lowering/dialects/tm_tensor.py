@@ -138,20 +138,27 @@ def _attention(b: Lowering, op: Op, query: Value, key: Value, value: Value, *res
     length = b.same(key.type.shape[-2], value.type.shape[-2])
     shape = [*batch, rows, length]
     spread = [views.broadcast_to(b, mask, shape) for mask in masks]
+    given_scale = op.attrs.get("scale")
+    is_causal = op.attrs.get("is_causal", False)
 
     def score(i: Sequence[Index]) -> Value:
         def term(k: Sequence[Index]) -> Value:
             return b.mul(b.load(query, [*i[:-1], *k]), b.load(key, [*i[:-2], i[-1], *k]))
 
-        scale = b.op("math.rsqrt", b.convert(b.index(depth), dtype))
+        if given_scale is None:
+            scale = b.op("math.rsqrt", b.convert(b.index(depth), dtype))
+        else:
+            scale = b.constant(given_scale, dtype)
         result = b.mul(b.sum([depth], term), scale)
+        if is_causal:
+            result = b.select(b.less(i[-2], i[-1]), b.like(result, float("-inf")), result)
         for mask in (b.load(mask, i) for mask in spread):
             if mask.type.dtype == "i1":
                 return b.select(mask, result, b.like(result, float("-inf")))
             return b.add(result, mask)
         return result
 
-    weights = softmax(b, b.generate(shape, score), len(shape) - 1)
+    weights = softmax(b, b.generate(shape, score), len(shape) - 1, masked=bool(masks))
 
     def mixture(i: Sequence[Index]) -> Value:
         def term(k: Sequence[Index]) -> Value:

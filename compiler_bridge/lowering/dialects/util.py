@@ -1,14 +1,23 @@
 """The ops of IREE's `util` dialect that its tests and models hold."""
 
-from compiler_bridge.lowering.context import Rule
+from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects.arith import constant
 from compiler_bridge.lowering.global_state import loading, store
-from compiler_bridge.lowering.operands import identity
+
+
+def _barrier(b: Lowering, op: Op, *operands: Value) -> list[Value]:
+    return [b.op("core.opaque", x) for x in operands]
+
+
+def unfoldable_constant(b: Lowering, op: Op) -> Value:
+    return b.op("core.opaque", constant(b, op))
+
 
 RULES: dict[str, Rule] = {
-    "util.optimization_barrier": identity,
-    "util.do_not_optimize": identity,
-    "util.unfoldable_constant": constant,
+    "util.optimization_barrier": _barrier,
+    "util.do_not_optimize": _barrier,
+    "util.unfoldable_constant": unfoldable_constant,
     "util.global.load": loading("initial_value"),
     "util.global.store": store,
 }

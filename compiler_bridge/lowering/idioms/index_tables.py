@@ -9,8 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.index import Index, delinearize, weighted_sum
-from compiler_bridge.ir.simplify import fits_word
+from compiler_bridge.ir.index import Index, delinearize, fits_word, weighted_sum
 
 # Any very short list has a formula, and is more likely a shape or a seed.
 _SHORTEST = 8

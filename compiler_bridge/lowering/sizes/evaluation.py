@@ -2,6 +2,10 @@
 
 Exporters compute shapes, loop bounds and shape assertions with ordinary tensor ops. An integer
 comes out as an index expression, and a condition as one that is 0 or 1.
+
+An expression is an unbounded integer, and the source's have a fixed width. The two agree only
+while nothing wraps and no unsigned op meets a negative number. So each op that bounds do not
+clear makes an *assumption*: an expression that must be at least 0.
 """
 
 from __future__ import annotations
@@ -15,7 +19,6 @@ from compiler_bridge.ir.core import bound_values, extents
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.folding import fold
 from compiler_bridge.ir.index import (
-    INT32_MIN,
     Expr,
     Index,
     Var,
@@ -27,16 +30,16 @@ from compiler_bridge.ir.index import (
     minimum,
     never_negative,
     substitute,
-    variables,
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
-from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide, fits_word
+from compiler_bridge.ir.simplify import INDEX_ARITHMETIC, decide
 from compiler_bridge.ir.types import bit_width, is_float
 from compiler_bridge.lowering.sizes.ratios import Ratio, follow
 
 _MOST_DEPTH = 100
 _MOST_STEPS = 64
 _MOST_COMPLEXITY = 400
+_EXACT_IN_F32 = 25
 
 
 class NotKnown(Exception):
@@ -44,9 +47,7 @@ class NotKnown(Exception):
 
 
 def margin(predicate: str, a: Index, b: Index) -> Index:
-    """What is at least 0 exactly where an integer comparison holds."""
-    if predicate[0] == "u" and not (never_negative(a) and never_negative(b)):
-        raise NotKnown
+    """What is at least 0 exactly where a comparison holds. Unsigned operands are not negative."""
     relation = predicate[-2:]
     if relation == "eq":
         return minimum(a - b, b - a)
@@ -74,7 +75,7 @@ def _toward_zero(a: Index, b: Index) -> tuple[Index, Index]:
     return sign * other_sign * (dividend // divisor), sign * (dividend % divisor)
 
 
-# A size is never so large that it wraps, and never a divisor of 0 where the result is used.
+# A size is never a divisor of 0 where the result is used.
 _ON_SIZES: dict[str, Callable[..., Index | None]] = {
     **INDEX_ARITHMETIC,
     "arith.divsi": lambda a, b: _toward_zero(a, b)[0],
@@ -84,8 +85,8 @@ _ON_SIZES: dict[str, Callable[..., Index | None]] = {
     "arith.floordivsi": lambda a, b: a // b,
     "arith.ceildivui": ceil_divide,
     "arith.ceildivsi": lambda a, b: -(-a // b),
-    "arith.minui": lambda a, b: minimum(a, b) if min(bounds(a)[1], bounds(b)[1]) >= 0 else None,
-    "arith.maxui": lambda a, b: maximum(a, b) if min(bounds(a)[1], bounds(b)[1]) >= 0 else None,
+    "arith.minui": minimum,
+    "arith.maxui": maximum,
     "math.absi": lambda a: maximum(a, -a),
     "arith.extsi": lambda a: a,
     "arith.extui": lambda a: a,
@@ -111,17 +112,19 @@ class Point:
 class Evaluator:
     """`given` may supply an index for a scalar argument or a rank-0 tensor that no op makes.
 
-    An `exact` evaluator does not take a scalar argument for a size: it may be negative, or wrap.
-    One that follows sizes through `floats` takes them to be too small for a float to round.
+    One that `assumes` lists its `assumptions`, which the caller must see to. Any other gives up.
     """
 
     def __init__(
         self,
         given: Callable[[Value], Index | None] = lambda _: None,
-        exact: bool = False,
-        floats: bool = False,
+        *,
+        assumes: bool = False,
+        through_floats: bool = False,
+        through_barriers: bool = False,
     ) -> None:
-        self._given, self._exact, self._floats = given, exact, floats
+        self._given, self._floats, self._through_barriers = given, through_floats, through_barriers
+        self.assumptions: list[Index] | None = [] if assumes else None
         self._elements: dict[tuple[Value, tuple[Index, ...]], Any] = {}
         self._depth = 0
 
@@ -171,6 +174,8 @@ class Evaluator:
         if op.name == "arith.select":
             return [self._select(op, point)]
         operands = [self.scalar(x, point) for x in op.inputs]
+        if op.name == "core.opaque" and self._through_barriers:
+            return operands
         if op.name == "core.reduce":
             return self._reduce(op, operands, point)
         if op.regions or not operands:
@@ -179,19 +184,45 @@ class Evaluator:
         if any(isinstance(operand, Expr | Ratio) for operand in operands):
             if is_float(given[0]) or is_float(dtypes[0]):
                 return [self._through_floats(op, operands)]
-            result = _symbolic(op.name, operands, given[0], dtypes[0], op.attrs)
-            if self._exact and _may_differ(op.name, operands, result, dtypes[0]):
-                raise NotKnown
-            return [result]
+            return [self._fixed_width(op, operands, given[0], dtypes[0])]
         results = fold(op.name, operands, given, dtypes, op.attrs)
         if results is None:
             raise NotKnown
         return results
 
+    def assume(self, margin: Index) -> None:
+        if not never_negative(margin):
+            if self.assumptions is None or bounds(margin)[1] < 0:
+                raise NotKnown
+            self.assumptions.append(margin)
+
+    def assume_width(self, index: Index, bits: int) -> None:
+        low, high = bounds(index)
+        if low < -(1 << bits - 1) or high >= 1 << bits - 1:
+            self.assume(index + (1 << bits - 1))
+            self.assume((1 << bits - 1) - 1 - index)
+
+    def forget(self) -> None:
+        """Drop the assumptions, and all that was found under them."""
+        if self.assumptions:
+            self.assumptions.clear()
+            self._elements.clear()
+
+    def _fixed_width(self, op: Op, operands: Sequence[Index], given: str, dtype: str) -> Index:
+        is_unsigned = op.name.endswith("ui") or op.attrs.get("predicate", "").startswith("u")
+        for operand in operands if is_unsigned else ():
+            self.assume(operand)
+        result = _symbolic(op.name, operands, given, dtype, op.attrs)
+        if dtype != "i1":
+            self.assume_width(result, bit_width(dtype))
+        return result
+
     def _through_floats(self, op: Op, operands: Sequence[Any]) -> Ratio | Index:
         result = follow(op.name, operands, op.outputs[0].type.dtype) if self._floats else None
         if result is None:
             raise NotKnown
+        if isinstance(result, Ratio) and op.result.type.dtype == "f32":
+            self.assume_width(result.numerator, _EXACT_IN_F32)
         return result
 
     def _select(self, op: Op, point: Point) -> Index | Number:
@@ -226,16 +257,6 @@ def _bounded(index: Index | None) -> Index:
     if index is None or complexity(index) > _MOST_COMPLEXITY:
         raise NotKnown
     return index
-
-
-def _may_differ(name: str, operands: Sequence[Index], result: Index, dtype: str) -> bool:
-    """Whether an op on a scalar argument may give other than its expression does."""
-    if dtype == "i1" or not any(var.low == INT32_MIN for x in operands for var in variables(x)):
-        return False
-    if name.endswith("ui") and not all(map(never_negative, operands)):
-        return True
-    # Even for an i64: a kernel computes the expression in 32 bits.
-    return not fits_word(result)
 
 
 def _symbolic(

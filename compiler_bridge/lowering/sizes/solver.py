@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from typing import Any
 
 from compiler_bridge.compilation import Compilation
@@ -17,21 +18,31 @@ from compiler_bridge.ir.index import (
     Var,
     bounds,
     complexity,
+    fits_word,
     is_size,
     never_negative,
     product,
     substitute,
     variables,
+    word_operands,
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, producer
-from compiler_bridge.ir.simplify import fits_word, index_of
+from compiler_bridge.ir.simplify import index_of
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder
 from compiler_bridge.ir.types import Type, is_integer
 from compiler_bridge.lowering.sizes.evaluation import Evaluator, NotKnown
+from compiler_bridge.lowering.sizes.normal_form import shortened
 
 _MOST_COMPUTED = 256
 _MOST_READ = 2**16
 _SIMPLE_SIZE = 4
+_LONGEST_SIZE = 1000
+_WRAPS = "at these sizes, the integer arithmetic that this op's sizes come from overflows"
+
+
+def is_computable(size: Index) -> bool:
+    """Whether a kernel, in 32 bits, finds the same low word as the host."""
+    return all(map(fits_word, word_operands(size)))
 
 
 class UnknownSize(Refusal):
@@ -47,10 +58,15 @@ class SizeSolver:
         """The argument that gives each size, and its axis."""
         self._argument_sizes: dict[Value, Index] = {}
         self._required: set[Index] = set()
-        # Arithmetic on a scalar argument may wrap, so it counts as a size only where one is needed.
-        self._without_arguments = Evaluator()
-        self._with_arguments = Evaluator(self.argument_size, floats=True)
-        self.for_counts = Evaluator(self.argument_size, exact=True)
+        self._shortened: dict[Index, Index] = {}
+        self._exact = Evaluator()
+        self._for_constants = Evaluator(through_barriers=True)
+        self._for_conditions = Evaluator(assumes=True)
+        # A scalar argument counts as a size only where one is needed, or where it counts a loop.
+        self.for_counts = Evaluator(self.argument_size)
+        self._for_sizes = Evaluator(
+            self.argument_size, assumes=True, through_floats=True, through_barriers=True
+        )
 
     def argument_size(self, x: Value) -> Index | None:
         """The size that an integer scalar argument of the function stands for."""
@@ -100,20 +116,39 @@ class SizeSolver:
             return self._evaluated(op.inputs[0], evaluator)
         return None
 
+    def _assuming(self, x: Value, evaluator: Evaluator, *, in_words: bool) -> list[Any] | None:
+        """The elements, if each call checks that nothing wraps on the way to them."""
+        found = self._evaluated(x, evaluator)
+        try:
+            for part in (p for n in found or () if in_words for p in word_operands(n)):
+                evaluator.assume_width(part, 32)
+        except NotKnown:
+            found = None
+        if found is None:
+            evaluator.forget()
+        while evaluator.assumptions:
+            self.require(evaluator.assumptions.pop(), _WRAPS)
+        return found
+
     def known(self, x: Value) -> list[Number] | None:
-        """The elements of a small tensor, if they are constants."""
-        found = self._evaluated(x, self._without_arguments)
+        """The elements of a small tensor, if they are constants. A barrier does not hide them."""
+        found = self._evaluated(x, self._for_constants)
         return None if found is None or any(isinstance(n, Expr) for n in found) else found
 
     def host_value(self, x: Value) -> Index | None:
         """A single integer or condition, where constants and tensors' sizes decide it."""
-        found = self._evaluated(x, self._without_arguments)
-        return found[0] if found and is_integer(x.type.dtype) else None
+        found = self._evaluated(x, self._exact) if is_integer(x.type.dtype) else None
+        return found[0] if found and is_computable(found[0]) else None
+
+    def size_condition(self, x: Value) -> Index | None:
+        """A condition on tensors' sizes as 0 or 1, for the host to check."""
+        found = self._assuming(x, self._for_conditions, in_words=False)
+        return found[0] if found else None
 
     def try_sizes(self, x: Value) -> list[Index] | None:
         if not is_integer(x.type.dtype):
             raise Refusal(f"expected integers, but found {x.type}")
-        return self._evaluated(x, self._with_arguments)
+        return self._assuming(x, self._for_sizes, in_words=True)
 
     def sizes(self, x: Value) -> list[Index]:
         """The elements of an integer tensor, which must not depend on tensor data."""
@@ -141,7 +176,8 @@ class SizeSolver:
                 if not found:
                     return None
                 values[var] = found[0]
-        return substitute(index, values)
+        size = substitute(index, values)
+        return size if is_computable(size) else None
 
     def simplified(self, x: Value) -> Value:
         """An i64 that is a simple size, as a view which bodies then know for an index."""
@@ -176,14 +212,26 @@ class SizeSolver:
             raise Refusal(f"the shapes of {a} and {b} must be the same")
         return [self.same(m, n) for m, n in pairs]
 
-    def check_shape(self, shape: Indices) -> None:
+    def checked_shape(self, shape: Indices) -> Indices:
+        """The shape of a new tensor, as short as it can be written."""
+        shape = [n if isinstance(n, int) else self._checked_size(n) for n in shape]
         for extent in shape:
-            if not is_size(extent):
-                raise UnknownSize("the size of a result depends on tensor data")
             if bounds(extent)[0] < 0:
                 self.require(extent, "a tensor would have a negative size")
-        count, limit = product(shape), self._compilation.limits.max_tensor_elements
-        if isinstance(count, int) and count > min(limit, INT32_MAX):
+        known, limits = [n for n in shape if isinstance(n, int)], self._compilation.limits
+        if math.prod(known) > limits.max_work or max(known, default=0) > INT32_MAX:
             raise Refusal(
-                f"a tensor of {count} elements is over the limit max_tensor_elements of {limit}"
+                f"a tensor of {math.prod(known)} elements is too large to store "
+                "(max_tensor_elements) or to compute (max_work)"
             )
+        return shape
+
+    def _checked_size(self, size: Index) -> Index:
+        if size not in self._shortened:
+            if not is_size(size):
+                raise UnknownSize("the size of a result depends on tensor data")
+            self._shortened[size] = shortened(size)
+            if complexity(self._shortened[size]) > _LONGEST_SIZE:
+                del self._shortened[size]
+                raise Refusal("the formula for this size has grown too long: give input_types")
+        return self._shortened[size]

@@ -27,9 +27,10 @@ from compiler_bridge.ir.core import (
     typical,
 )
 from compiler_bridge.ir.index import Index, Var, bounds, linearize, product, substitute, variables
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, producer, walk, yielded
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values, is_view
+from compiler_bridge.passes.control.steps import MOST_STEPS, steps_in, work_in
 
 Point: TypeAlias = tuple[Index, ...]
 
@@ -43,8 +44,6 @@ _OPS_FOR_A_CHOICE = 4
 _MOST_SCATTER_WORK = 2**20
 # Drivers end a dispatch that runs for long.
 _MOST_WORK = 2**32
-# lavapipe ends a thread's loops after 65,535 steps, those of inner loops included.
-_MOST_STEPS = 2**15
 _FEW_STEPS = 8
 _FEW_THREADS = 256
 # One thread does this much in less time than a dispatch takes.
@@ -141,24 +140,16 @@ def _is_affordable(op: Op, shape: Indices, scatters: bool) -> bool:
     if not isinstance(steps, int):
         return threads <= _FEW_THREADS
     work = needs.work * threads
-    if (scatters and work > _MOST_SCATTER_WORK) or steps * (1 + needs.inner_steps) > _MOST_STEPS:
+    if (scatters and work > _MOST_SCATTER_WORK) or steps * (1 + needs.inner_steps) > MOST_STEPS:
         return False
     return steps <= _FEW_STEPS or steps * work <= _MOST_WORK
 
 
-def _work(block: Block) -> int:
-    return sum(
-        1 + sum(map(_work, op.blocks)) * trip_count(op.attrs.get("vars", ()))
-        for op in ops_of(block)
-    )
-
-
-def _steps(block: Block) -> int:
-    return sum(
-        (1 + sum(map(_steps, op.blocks))) * trip_count(op.attrs.get("vars", ()))
-        for op in ops_of(block)
-        if op.regions
-    )
+def _steps_around(op: Op, kernel: Op) -> int:
+    loop = parent(op)
+    if loop is None or loop is kernel:
+        return 1
+    return trip_count(loop.attrs.get("vars", ())) * _steps_around(loop, kernel)
 
 
 def _points(shape: Indices, known: Sequence[Index | None]) -> list[Point]:
@@ -228,8 +219,8 @@ class _Needs:
     def _add_reads(self, kernel: Op, at: Mapping[Var, Index]) -> None:
         ops = list(walk(kernel.body))
         self.size += len(ops)
-        self.work += _work(kernel.body)
-        self.inner_steps += _steps(kernel.body)
+        self.work += work_in(kernel.body)
+        self.inner_steps += steps_in(kernel.body)
         for load in (inner for inner in ops if inner.name == "core.load"):
             x, maker = load.inputs[0], producer(load.inputs[0])
             if (maker.parent if maker else x.owner) in self.op.blocks:
@@ -237,7 +228,8 @@ class _Needs:
                 known = [self._in_range(substitute(index, at), n) for index, n in pairs]
                 points = _points(x.type.shape, known)
                 # A load chooses among them all, and does so at each step of a sum over them.
-                self.size += _OPS_FOR_A_CHOICE * (len(points) - 1)
+                # A short sum is written out, so each of its steps is code too.
+                self.size += _OPS_FOR_A_CHOICE * (len(points) - 1) * _steps_around(load, kernel)
                 self.work += len(points) * (len(points) - 1)
                 self._pending += [(x, point) for point in points]
 

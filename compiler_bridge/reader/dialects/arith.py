@@ -24,6 +24,7 @@ PREDICATES = {
     ),
 }
 _ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
+_ROUNDED = "truncf convertf addf subf mulf divf"
 
 
 _compared = typed(truth_like, 2)
@@ -97,16 +98,20 @@ def _with_carry(p: Parser, op: Draft) -> None:
 
 
 def _rounded(p: Parser, op: Draft) -> None:
-    op.operands = [p.operand()]
+    op.operands = p.operands()
+    if len(op.operands) == 1 and p.at_operand():
+        p.expected("','")
     if p.token in _ROUNDING_MODES:
         op.attrs["roundingmode"] = p.take()
-    conversion(p, op)
+    SHARED_SYNTAX.get(op.name, conversion)(p, op)
 
 
 def _name_rounding(p: Parser, op: Draft) -> None:
     mode = op.attrs.get("roundingmode")
     if isinstance(mode, int) and 0 <= mode < len(_ROUNDING_MODES):
         op.attrs["roundingmode"] = _ROUNDING_MODES[mode]
+    elif mode is not None and mode not in _ROUNDING_MODES:
+        p.fail(f"a rounding mode is one of {', '.join(_ROUNDING_MODES)}", op.start)
 
 
 SYNTAX: dict[str, Syntax] = {
@@ -114,12 +119,12 @@ SYNTAX: dict[str, Syntax] = {
     **family("arith", "mulsi_extended mului_extended", typed(lambda type: [type, type], 2)),
     **family("arith", "cmpi cmpf", _compare),
     **family("arith", "addui_extended subui_extended", _with_carry),
-    **family("arith", "truncf convertf", _rounded),
+    **family("arith", _ROUNDED, _rounded),
     "arith.constant": constant,
     "arith.select": _select,
 }
 NORMALIZE: dict[str, Syntax] = {
     **family("arith", "cmpi cmpf", _name_predicate),
     "arith.constant": check_constant,
-    **family("arith", "truncf convertf", _name_rounding),
+    **family("arith", _ROUNDED, _name_rounding),
 }

@@ -32,12 +32,13 @@ fn is_nan(x: f32) -> bool {
   return magnitude_bits(x) > 0x7f800000u;
 }
 
+// With fast math, Metal's compiler would fold a test for infinity whose bits it could see.
 fn is_inf(x: f32) -> bool {
-  return magnitude_bits(x) == 0x7f800000u;
+  return magnitude_bits(opaque(x)) == 0x7f800000u;
 }
 
 fn is_finite(x: f32) -> bool {
-  return magnitude_bits(x) < 0x7f800000u;
+  return magnitude_bits(opaque(x)) < 0x7f800000u;
 }
 
 fn is_normal(x: f32) -> bool {

@@ -9,3 +9,4 @@ from compiler_bridge.lowering.dialects.linalg import (
 )
 
 RULES = generic.RULES | elementwise.RULES | contraction.RULES | packing.RULES | softmax.RULES
+HARMLESS = {"doc", "library_call"}

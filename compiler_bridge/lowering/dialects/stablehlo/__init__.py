@@ -56,3 +56,29 @@ COMPOSITES: dict[str, Rule] = {
     "chlo.top_k": _top_k,
 }
 """The composites that are better done directly than by their decomposition."""
+
+ON_TUPLES = {
+    f"stablehlo.{name}"
+    for name in (
+        "after_all",
+        "custom_call",
+        "get_tuple_element",
+        "optimization_barrier",
+        "tuple",
+        "while",
+    )
+}
+
+HARMLESS = {
+    # Products are taken in f32 or better, and a sort is always stable.
+    *("precision_config", "algorithm", "is_stable"),
+    # Promises that only permit optimizations.
+    *("indices_are_sorted", "unique_indices"),
+    *("known_expanding_dimensions", "known_nonexpanding_dimensions"),
+    # How a custom call or a composite would be called, were it not compiled in place.
+    *("api_version", "backend_config", "has_side_effect", "operand_layouts", "result_layouts"),
+    *("output_operand_aliases", "called_computations", "decomposition", "version"),
+    # On one device, nothing is split, joined or sent.
+    *("channel_handle", "use_global_device_ids", "all_gather_dim", "scatter_dimension"),
+    *("split_dimension", "concat_dimension", "split_count"),
+}

@@ -10,7 +10,7 @@ from xdsl.ir import Block
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value, yielded
 from compiler_bridge.lowering.context import Bundle, Lowering, bundled, flattened
-from compiler_bridge.lowering.dialects.stablehlo.attributes import integer
+from compiler_bridge.lowering.dialects.stablehlo.attributes import integer, integers
 from compiler_bridge.lowering.dialects.stablehlo.reduction import shared_shape
 from compiler_bridge.lowering.dialects.stablehlo.regions import blocks_of, check_scalars
 from compiler_bridge.lowering.operands import identity
@@ -78,6 +78,9 @@ def _case(b: Lowering, op: Op, index: Value) -> list[Any]:
 def _map(b: Lowering, op: Op, *operands: Value) -> Value:
     (body,) = blocks_of(op, 1)
     check_scalars(body, len(operands), 1)
+    axes = list(range(len(shared_shape(b, operands))))
+    if integers(op.attrs, "dimensions", axes) != axes:
+        raise Refusal(f"its dimensions must be {axes}")
     return b.generate(
         shared_shape(b, operands), lambda i: b.inline(body, [b.load(x, i) for x in operands])[0]
     )

@@ -22,6 +22,7 @@ from compiler_bridge.lowering.dialects.stablehlo.regions import combiner
 from compiler_bridge.lowering.dialects.stablehlo.special_functions import SPECIAL_FUNCTIONS
 from compiler_bridge.lowering.dialects.stablehlo.window import Window
 from compiler_bridge.lowering.operands import identity
+from compiler_bridge.lowering.source_ops import check_operands
 
 _ANNOTATIONS = (
     "Sharding",
@@ -129,6 +130,7 @@ def _advice(target: str) -> str:
 def _custom_call(b: Lowering, op: Op, *operands: Value) -> Any:
     target = str(required(op.attrs, "call_target_name"))
     if target in _TARGETS:
+        check_operands(_TARGETS[target], op, operands, on_tuples=target in _ANNOTATIONS)
         return _TARGETS[target](b, op, *operands)
     # jax.debug.print returns nothing, or only the token that keeps prints in order.
     if "callback" in target and all(x.type.container == "opaque" for x in op.outputs):

@@ -3,3 +3,4 @@
 from compiler_bridge.lowering.dialects.tensor import creation, reshaping, slicing
 
 RULES = creation.RULES | reshaping.RULES | slicing.RULES
+HARMLESS = {"nofold", "unique"}

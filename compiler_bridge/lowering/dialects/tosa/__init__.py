@@ -25,3 +25,12 @@ _FAMILIES = (
 )
 
 RULES = {f"tosa.{name}": rule for family in _FAMILIES for name, rule in family.RULES.items()}
+
+HARMLESS = {
+    # Sums are taken in f32 or i32 at least, with the tighter of the two error bounds.
+    *("acc_type", "local_bound"),
+    # A rescale's multipliers say the same by their shape and their type.
+    *("per_channel", "scale32"),
+    # An older clamp has bounds for both kinds of element, and only one pair applies.
+    *("min_int", "max_int", "min_fp", "max_fp"),
+}
