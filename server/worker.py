@@ -18,6 +18,7 @@ import sys
 from pydantic import ValidationError
 
 import compiler_bridge
+from compiler_bridge.parts import NATIVE_ONLY
 from compiler_bridge.requests import answer
 from server.catalogue import Sample, read_samples
 from server.logs import describe_exception
@@ -55,7 +56,7 @@ def reply_to(body: bytes, samples: dict[str, Sample], settings: Settings) -> Rep
 def import_compiler(package: str = compiler_bridge.__name__) -> None:
     """Import what the compiler would otherwise load during some visitor's request."""
     for module in pkgutil.iter_modules(importlib.import_module(package).__path__, package + "."):
-        if module.name == "compiler_bridge.runtime":
+        if module.name.split(".")[1] in NATIVE_ONLY:
             continue
         if module.ispkg:
             import_compiler(module.name)

@@ -31,6 +31,7 @@ def assemble(parts: list[str]) -> None:
     make(NODE_MODULES, ["package-lock.json"], "npm", "ci", "--include=dev")
     if "page" in parts:
         inputs = [NODE_MODULES, "static/*.*", "static/src/**/*"]
+        inputs += ["static/runtime/*", "static/export/*"]
         make("static/dist/main.js", inputs, "node", "static/build.mjs")
     if "pyodide" in parts:
         inputs = [NODE_MODULES, "static/pyodide/*.*", "pyproject.toml"]

@@ -1,5 +1,6 @@
-// Bundles the page into static/dist/. Every output is flat in that folder, so any module finds a
-// worker with `new URL("./NAME-worker.js", import.meta.url)`.
+// Bundles static/runtime/ into static/runtime.js, and the page into static/dist/. Every output is
+// flat in that folder, so any module finds a worker with
+// `new URL("./NAME-worker.js", import.meta.url)`.
 
 import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -21,6 +22,14 @@ const common = {
   metafile: true,
   logLevel: "warning",
 };
+
+// The page imports this bundle, and holds its text for exports.
+await build({
+  ...common,
+  entryPoints: { runtime: join(source, "../runtime/index.ts") },
+  outdir: join(source, ".."),
+  banner: { js: "// The runtime of mlir-webgpu: replays a compiled Program on WebGPU." },
+});
 
 const builds = await Promise.all([
   build({ ...common, entryPoints: [join(source, "main.tsx")], splitting: true }),

@@ -1,4 +1,7 @@
-"""`execute` runs a test twice: through naga on wgpu's adapter, and through Tint in Chromium."""
+"""`execute` runs a test twice: through naga on wgpu's adapter, and through Tint in Chromium.
+
+`run_in_firefox` is a third engine, for the tests that ask for it.
+"""
 
 import base64
 from pathlib import Path
@@ -13,7 +16,8 @@ RUNTIME = Path(__file__).resolve().parents[1] / "static/runtime.js"
 LOAD_RUNTIME = """async text => {
   window.runtime = await import(URL.createObjectURL(new Blob([text], {type: "text/javascript"})));
   const adapter = await navigator.gpu.requestAdapter();
-  window.device = await adapter.requestDevice({requiredFeatures: ["subgroups"]});
+  const requiredFeatures = ["subgroups", "shader-f16"].filter((name) => adapter.features.has(name));
+  window.device = await adapter.requestDevice({requiredFeatures});
 }"""
 RUN = """async ({program, inputs}) => {
   const module = await runtime.load(program, {device});
@@ -44,21 +48,30 @@ def from_page(output):
     return np.frombuffer(data, HOST_DTYPES[output["dtype"]]).reshape(output["shape"])
 
 
-@pytest.fixture(scope="module")
-def run_in_chromium(browser, tmp_path_factory):
+def runner(page, tmp_path_factory):
     blank = tmp_path_factory.mktemp("page") / "blank.html"
     blank.write_text("<!doctype html>")
+    page.goto(blank.as_uri())
+    page.evaluate(LOAD_RUNTIME, RUNTIME.read_text())
+
+    def run(source, *arrays, **options):
+        program = compile_mlir(source, **options).to_json()
+        ports = zip(arrays, program["inputs"], strict=True)
+        inputs = [to_page(array, port["dtype"]) for array, port in ports]
+        return list(map(from_page, page.evaluate(RUN, {"program": program, "inputs": inputs})))
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def run_in_chromium(browser, page_bundle, tmp_path_factory):
     with browser.new_page() as page:
-        page.goto(blank.as_uri())
-        page.evaluate(LOAD_RUNTIME, RUNTIME.read_text())
+        yield runner(page, tmp_path_factory)
 
-        def run(source, *arrays, **options):
-            program = compile_mlir(source, **options).to_json()
-            ports = zip(arrays, program["inputs"], strict=True)
-            inputs = [to_page(array, port["dtype"]) for array, port in ports]
-            return list(map(from_page, page.evaluate(RUN, {"program": program, "inputs": inputs})))
 
-        yield run
+@pytest.fixture(scope="module")
+def run_in_firefox(firefox, page_bundle, tmp_path_factory):
+    return runner(firefox, tmp_path_factory)
 
 
 @pytest.fixture(params=["wgpu", "chromium"])

@@ -7,7 +7,7 @@ import pytest
 
 from compiler_bridge import compile_mlir
 from compiler_bridge.runtime import load
-from compiler_bridge.runtime.values import parse_value
+from compiler_bridge.values import parse_value
 from server.catalogue import read_samples
 
 SAMPLES = read_samples()
@@ -59,6 +59,16 @@ def test_results_are_as_expected(name):
         assert (result.shape, result.dtype) == (argument.shape, argument.dtype)
     for slider in SAMPLES[name].get("sliders", ()):
         assert slider["min"] <= arguments[slider["argument"]].item() <= slider["max"]
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
+def test_results_are_as_expected_in_a_browser(request, browser_name, name):
+    sample, run = SAMPLES[name], request.getfixturevalue(f"run_in_{browser_name}")
+    arguments = map(parse_value, sample["arguments"])
+    results = run(sample["source"], *arguments, function=sample["function"])
+    for result, entry in zip(results, sample["expected"], strict=True):
+        assert_as_expected(result, entry)
 
 
 def test_every_source_is_listed_once_and_names_no_absolute_path():

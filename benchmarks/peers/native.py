@@ -10,7 +10,7 @@ from benchmarks.peers import Job, Timing
 from compiler_bridge import compile_mlir
 from compiler_bridge.runtime import load
 from compiler_bridge.runtime.device import Device
-from compiler_bridge.runtime.timing import measure
+from compiler_bridge.timing import measure
 
 
 def run(job: Job, device: Device = None) -> Iterator[Timing]:

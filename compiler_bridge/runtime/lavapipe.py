@@ -10,9 +10,8 @@ import re
 from copy import deepcopy
 from dataclasses import replace
 
-from compiler_bridge.program.format import Kernel, Program
+from compiler_bridge.program.format import Kernel, Program, walk
 from compiler_bridge.runtime.device import Device
-from compiler_bridge.runtime.plan import walk
 
 CUT_SHORT = (
     "a loop is too long for lavapipe, which ends loops early; run it on a GPU or in a browser"
@@ -71,8 +70,10 @@ def guarded(program: Program, device: Device) -> Program:
     if not probed:
         return program
     result = replace(program, kernels=kernels, assertions=assertions, status=status)
-    result.setup, result.commands = deepcopy((program.setup, program.commands))
-    for command in walk([*result.setup, *result.commands]):
+    originals = (program.setup, program.commands, program.other_functions)
+    result.setup, result.commands, result.other_functions = deepcopy(originals)
+    calls = [command for function in result.functions for command in function["commands"]]
+    for command in walk([*result.setup, *calls]):
         if command["op"] == "dispatch" and command["kernel"] in probed:
             command["buffers"].append(status)
     if program.status is None:

@@ -1,148 +1,139 @@
-"""A program's pipelines, and its commands bound to real buffers and sizes."""
+"""A list of commands, bound to real buffers and sizes. Only what changes is bound again."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import wgpu
 
-from compiler_bridge.program.format import PUSH_CONSTANT_GROUP, Command, Dispatch, Kernel
-from compiler_bridge.runtime.arguments import evaluate
-from compiler_bridge.runtime.device import Device, GPUBuffer, reporting, shader_module
+from compiler_bridge.program.format import Command, Dispatch, walk
+from compiler_bridge.runtime.device import GPUBuffer, round_up
 from compiler_bridge.runtime.elements import Array
-from compiler_bridge.runtime.errors import RunError
+from compiler_bridge.runtime.pipelines import Pipeline, Pipelines
+from compiler_bridge.runtime.sizes import SizeTable
 
-_BINDING_TYPES = {"read": "read-only-storage", "read_write": "storage"}
 _SLOT_WORDS = 64
 """A binding's offset must be a multiple of 256 bytes."""
+_MOST_GROUPS = 8
+"""How many bind groups a dispatch keeps, for the buffers that it has lately been given."""
+_FLOPS_PER_BYTE = 8
 
 
-def walk(commands: Sequence[Command]) -> Iterator[Command]:
-    """Every command once, nested ones too, in the order written."""
-    for command in commands:
-        yield command
-        if command["op"] == "repeat":
-            yield from walk(command["body"])
-        elif command["op"] == "while":
-            yield from walk(command["test"] + command["body"])
-        elif command["op"] == "branch":
-            yield from walk(command["then"] + command["otherwise"])
-
-
-def round_up(value: int, multiple: int) -> int:
-    return -(-value // multiple) * multiple
-
-
-class Pipeline(NamedTuple):
-    handle: Any
-    layouts: list[Any]
-
-
-def build_pipeline(device: Device, kernel: Kernel) -> Pipeline:
-    # An automatic layout would drop the bindings that the shader happens not to use.
-    groups = [[_BINDING_TYPES[binding["access"]] for binding in kernel["bindings"]]]
-    if kernel["push_constants"]:
-        groups += [[]] * (PUSH_CONSTANT_GROUP - 1) + [["uniform"]]
-    with reporting(f"build the kernel {kernel['name']}", min(kernel["lines"], default=None)):
-        layouts = [
-            device.create_bind_group_layout(
-                entries=[
-                    {"binding": k, "visibility": wgpu.ShaderStage.COMPUTE, "buffer": {"type": kind}}
-                    for k, kind in enumerate(group)
-                ]
-            )
-            for group in groups
-        ]
-        handle = device.create_compute_pipeline(
-            layout=device.create_pipeline_layout(bind_group_layouts=layouts),
-            compute={"module": shader_module(device, kernel["wgsl"]), "entry_point": "main"},
-        )
-    return Pipeline(handle, layouts)
-
-
-@dataclass
+@dataclass(eq=False, slots=True)
 class Launch:
-    """A dispatch that is ready to be recorded."""
+    """A dispatch that is ready to be recorded. `work` is in flops, with traffic counted as such."""
 
     dispatch: Dispatch
-    pipeline: Any
-    groups: list[Any]
-    grid: list[int]
+    pipeline: Pipeline
+    size_places: list[int]
+    push_constants: Any = None
+    group: Any = None
+    grid: Sequence[int] = ()
+    work: int = 0
+    recent_groups: dict[tuple[GPUBuffer, ...], Any] = field(default_factory=dict)
 
 
 class Plan:
-    """Commands at one set of sizes. The push constants of them all share one uniform buffer."""
-
     def __init__(
-        self,
-        device: Device,
-        commands: list[Command],
-        pipelines: Sequence[Pipeline],
-        buffers: dict[int, GPUBuffer],
-        sizes: list[int],
+        self, pipelines: Pipelines, commands: list[Command], buffers: Mapping[int, GPUBuffer]
     ) -> None:
-        self.device, self.commands, self.buffers, self.sizes = device, commands, buffers, sizes
-        self._slots: list[tuple[int, Dispatch]] = []
-        self._words = 0
-        for command in walk(commands):
-            if command["op"] == "dispatch":
-                self._slots.append((self._words, command))
-                self._words += round_up(len(command["push_constants"]), _SLOT_WORDS)
-        self._uniforms = device.create_buffer(
-            size=max(4 * self._words, 16),
-            usage=wgpu.BufferUsage.UNIFORM | wgpu.BufferUsage.COPY_DST,
-        )
-        self._launches = {
-            id(dispatch): self._bind(dispatch, pipelines[dispatch["kernel"]], slot)
-            for slot, dispatch in self._slots
+        self.device, self.pipelines, self.commands = pipelines.device, pipelines, commands
+        self.buffers = dict(buffers)
+        self.sizes: list[int] | None = None
+        self.table = SizeTable()
+        self.launches = {
+            id(command): Launch(
+                command,
+                pipelines.built[command["kernel"]],
+                list(map(self.table.add, [*command["grid"], command["flops"], command["bytes"]])),
+            )
+            for command in walk(commands)
+            if command["op"] == "dispatch"
         }
+        self._users: dict[int, list[Launch]] = defaultdict(list)
+        self._by_shape: dict[tuple[int, ...], list[Launch]] = defaultdict(list)
+        for launch in self.launches.values():
+            self._by_shape[tuple(launch.size_places)].append(launch)
+            for index in launch.dispatch["buffers"]:
+                self._users[index].append(launch)
+        self._unbound = set(self.launches.values())
+        self._lay_out_push_constants()
 
-    def launch(self, dispatch: Dispatch) -> Launch:
-        return self._launches[id(dispatch)]
+    def _lay_out_push_constants(self) -> None:
+        """One uniform buffer holds them all. Dispatches with equal words share a part of it."""
+        users: dict[tuple[int | tuple[int, int], ...], list[Launch]] = defaultdict(list)
+        for launch in self.launches.values():
+            given: Sequence[Mapping[str, Any]] = launch.dispatch["push_constants"]
+            if given:
+                words = [
+                    self.table.add(w["size"]) if "size" in w else (w["input"], w["word"])
+                    for w in given
+                ]
+                users[tuple(words)].append(launch)
+        self._words = np.zeros(sum(round_up(len(words), _SLOT_WORDS) for words in users), np.uint32)
+        self._sources: list[tuple[int, int | tuple[int, int]]] = []
+        usage = wgpu.BufferUsage.UNIFORM | wgpu.BufferUsage.COPY_DST
+        self._uniforms = self.device.create_buffer(size=max(self._words.nbytes, 16), usage=usage)
+        start = 0
+        for key, launches in users.items():
+            self._sources += enumerate(key, start)
+            part = {
+                "buffer": self._uniforms,
+                "offset": 4 * start,
+                "size": round_up(4 * len(key), 16),
+            }
+            group = self._group(self.pipelines.push_constant_layout, [part])
+            for launch in launches:
+                launch.push_constants = group
+            start += round_up(len(key), _SLOT_WORDS)
+        self.scalar_inputs = {word[0] for _, word in self._sources if isinstance(word, tuple)}
 
-    def push_constants(self, inputs: Sequence[Array]) -> None:
-        """Writes every dispatch's push constants, given the device words of each input."""
-        if not self._words:
-            return
-        words = np.zeros(self._words, np.uint32)
-        for slot, dispatch in self._slots:
-            for position, word in enumerate(dispatch["push_constants"], slot):
-                words[position] = self._word(word, inputs)
-        self.device.queue.write_buffer(self._uniforms, 0, words)
+    def resize(self, sizes: list[int]) -> None:
+        self.sizes = sizes
+        self.table.update(sizes)
+        values = self.table.values
+        for places, launches in self._by_shape.items():
+            *grid, flops, traffic = [values[place] for place in places]
+            work = flops + _FLOPS_PER_BYTE * traffic
+            for launch in launches:
+                launch.grid, launch.work = grid if min(grid) > 0 else (), work
+
+    def place(self, index: int, buffer: GPUBuffer) -> None:
+        if self.buffers.get(index) is not buffer:
+            self.buffers[index] = buffer
+            self._unbound.update(self._users.get(index, ()))
+
+    def bind(self, scalars: Mapping[int, Array]) -> None:
+        """The last step before a replay, given the device words of each of `scalar_inputs`."""
+        for launch in self._unbound:
+            buffers = tuple([self.buffers[index] for index in launch.dispatch["buffers"]])
+            recent = launch.recent_groups
+            if buffers not in recent:
+                if len(recent) == _MOST_GROUPS:
+                    del recent[next(iter(recent))]
+                resources = [{"buffer": buffer} for buffer in buffers]
+                recent[buffers] = self._group(launch.pipeline.layout, resources)
+            launch.group = recent[buffers]
+        self._unbound.clear()
+        if self._sources:
+            values = self.table.values
+            for position, word in self._sources:
+                self._words[position] = (
+                    values[word] % 2**32 if isinstance(word, int) else scalars[word[0]][word[1]]
+                )
+            self.device.queue.write_buffer(self._uniforms, 0, self._words)
+
+    def use_rebuilt_pipelines(self) -> None:
+        for launch in self.launches.values():
+            launch.pipeline = self.pipelines.built[launch.dispatch["kernel"]]
 
     def destroy(self) -> None:
         self._uniforms.destroy()
 
-    def _word(self, word: Mapping[str, Any], inputs: Sequence[Array]) -> int:
-        if "size" in word:
-            return evaluate(word["size"], self.sizes) % 2**32
-        return int(inputs[word["input"]][word["word"]])
-
-    def _bind(self, dispatch: Dispatch, pipeline: Pipeline, slot: int) -> Launch:
-        grid = [evaluate(size, self.sizes) for size in dispatch["grid"]]
-        most = self.device.limits["max-compute-workgroups-per-dimension"]
-        if max(grid) > most:
-            raise RunError(
-                f"the tensor is too large for this adapter: it needs {max(grid):,} workgroups "
-                f"in one dimension, and the limit is {most:,}",
-                dispatch["line"],
-            )
-        size = round_up(4 * len(dispatch["push_constants"]), 16)
-        resources = {
-            0: [{"buffer": self.buffers[index]} for index in dispatch["buffers"]],
-            PUSH_CONSTANT_GROUP: [{"buffer": self._uniforms, "offset": 4 * slot, "size": size}],
-        }
-        groups = [
-            self.device.create_bind_group(
-                layout=layout,
-                entries=[
-                    {"binding": k, "resource": resource}
-                    for k, resource in enumerate(resources.get(group, []))
-                ],
-            )
-            for group, layout in enumerate(pipeline.layouts)
-        ]
-        return Launch(dispatch, pipeline.handle, groups, grid)
+    def _group(self, layout: Any, resources: Sequence[dict[str, Any]]) -> Any:
+        entries = [{"binding": k, "resource": resource} for k, resource in enumerate(resources)]
+        return self.device.create_bind_group(layout=layout, entries=entries)

@@ -6,103 +6,154 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import wgpu
 
-from compiler_bridge.program.format import Command
-from compiler_bridge.runtime.arguments import evaluate
-from compiler_bridge.runtime.device import Device, GPUBuffer
+from compiler_bridge.program.format import PUSH_CONSTANT_GROUP, Command
+from compiler_bridge.runtime import wgpu_native
+from compiler_bridge.runtime.device import Device, GPUBuffer, round_up
 from compiler_bridge.runtime.elements import Array
-from compiler_bridge.runtime.plan import Launch, Plan, round_up
+from compiler_bridge.runtime.errors import RunError
+from compiler_bridge.runtime.plan import Launch, Plan
+from compiler_bridge.runtime.session import Session
+from compiler_bridge.runtime.sizes import evaluate
+from compiler_bridge.runtime.transfers import Pieces
 
-_COMMANDS_PER_SUBMIT = 2048
-"""A long counted loop is sent in pieces, which bounds its memory and lets Ctrl+C end it."""
+_WORK_PER_SUBMIT = 2**35
+"""A third of a second at a laptop's 100 GFLOP/s. Windows resets a driver after two seconds."""
+COMMANDS_PER_SUBMIT = 2048
+_SUBMITS_IN_FLIGHT = 16
+"""A long run waits after so many, which bounds its memory and lets Ctrl+C end it."""
+_HEAD_START = 48
+"""The first submit is this short, and each is twice the last, so the GPU works as we record."""
 
 
 class Recorder:
-    def __init__(self, device: Device) -> None:
-        self.device = device
-        self._encoder = device.create_command_encoder()
+    def __init__(self, device: Device, first_submit: int = _HEAD_START) -> None:
+        self.device, self.session = device, Session.of(device)
+        self._encoder: Any = None
         self._pass: Any = None
-        self._recorded = 0
+        self._push_constants: Any = None
+        self._commands, self._work, self._submits = 0, 0, 0
+        self._most_commands = first_submit
+        self._most_workgroups = device.limits["max-compute-workgroups-per-dimension"]
+        self._native = wgpu_native.pass_functions() if wgpu_native.provides(device) else None
 
     def replay(self, plan: Plan, commands: Sequence[Command]) -> None:
-        buffers = plan.buffers
+        buffers, sizes = plan.buffers, plan.sizes or []
         for command in commands:
             if command["op"] == "dispatch":
-                self.dispatch(plan.launch(command))
+                self.dispatch(plan, plan.launches[id(command)])
             elif command["op"] == "copy":
-                size = evaluate(command["bytes"], plan.sizes)
+                size = evaluate(command["bytes"], sizes)
                 self.copy(buffers[command["source"]], buffers[command["target"]], size)
             elif command["op"] == "repeat":
-                for _ in range(evaluate(command["count"], plan.sizes)):
+                for _ in range(evaluate(command["count"], sizes)):
                     self.replay(plan, command["body"])
-                    if self._recorded >= _COMMANDS_PER_SUBMIT:
-                        self.read([])
             elif command["op"] == "while":
                 self.replay(plan, command["test"])
                 while self.first_word(buffers[command["condition"]]):
                     self.replay(plan, command["body"])
                     self.replay(plan, command["test"])
+            elif command["op"] == "choose":
+                holds = evaluate(command["size"], sizes) >= 0
+                self.replay(plan, command["then"] if holds else command["otherwise"])
             else:
                 taken = self.first_word(buffers[command["condition"]])
                 self.replay(plan, command["then"] if taken else command["otherwise"])
 
-    def dispatch(self, launch: Launch) -> None:
-        if min(launch.grid) <= 0:
+    def dispatch(self, plan: Plan, launch: Launch) -> None:
+        grid = launch.grid
+        if not grid:
             return
-        compute = self.inside_pass()
-        compute.set_pipeline(launch.pipeline)
-        for index, group in enumerate(launch.groups):
-            compute.set_bind_group(index, group)
-        compute.dispatch_workgroups(*launch.grid)
-        self._recorded += 1
+        if max(grid) > self._most_workgroups:
+            raise RunError(
+                f"the tensor is too large for this adapter: it needs {max(grid):,} workgroups "
+                f"in one dimension, and the limit is {self._most_workgroups:,}",
+                launch.dispatch["line"],
+                "too-large",
+            )
+        self._make_room(launch.work)
+        compute = self._pass or self.inside_pass()
+        if launch.push_constants not in (None, self._push_constants):
+            if self._push_constants is None:
+                for index in range(1, PUSH_CONSTANT_GROUP):
+                    compute.set_bind_group(index, plan.pipelines.empty_group)
+            compute.set_bind_group(PUSH_CONSTANT_GROUP, launch.push_constants)
+            self._push_constants = launch.push_constants
+        if self._native:
+            set_pipeline, set_bind_group, dispatch_workgroups, null = self._native
+            handle = wgpu_native.handle
+            encoder = handle(compute)
+            set_pipeline(encoder, handle(launch.pipeline.handle))
+            set_bind_group(encoder, 0, handle(launch.group), 0, null)
+            dispatch_workgroups(encoder, *grid)
+        else:
+            compute.set_pipeline(launch.pipeline.handle)
+            compute.set_bind_group(0, launch.group)
+            compute.dispatch_workgroups(*grid)
 
-    def copy(self, source: GPUBuffer, target: GPUBuffer, size: int, offset: int = 0) -> None:
+    def copy(
+        self, source: GPUBuffer, target: GPUBuffer, size: int, start: int = 0, offset: int = 0
+    ) -> None:
+        """From `start` in the source to `offset` in the target."""
         if size > 0 and source is not target:
-            self.outside_pass().copy_buffer_to_buffer(source, 0, target, offset, size)
-            self._recorded += 1
+            self._make_room(size)
+            whole = round_up(size, 4)
+            self.outside_pass().copy_buffer_to_buffer(source, start, target, offset, whole)
+
+    def copy_pieces(self, sources: Pieces, targets: Pieces) -> None:
+        """Copies a tensor, however each side is cut."""
+        start = 0
+        for source, length in sources:
+            offset = 0
+            for target, room in targets:
+                first, last = max(start, offset), min(start + length, offset + room)
+                self.copy(source, target, last - first, first - start, first - offset)
+                offset += room
+            start += length
+
+    def _make_room(self, work: int) -> None:
+        is_full = self._commands >= self._most_commands or self._work + work > _WORK_PER_SUBMIT
+        if is_full and self._commands:
+            self._most_commands = min(2 * self._most_commands, COMMANDS_PER_SUBMIT)
+            self._submits += 1
+            if self._submits < _SUBMITS_IN_FLIGHT:
+                self.submit()
+            else:
+                self.read([])
+        self._commands += 1
+        self._work += work
 
     def first_word(self, buffer: GPUBuffer) -> int:
-        return int(self.read([(buffer, 4)])[0][0])
+        return int(self.read([[(buffer, 4)]])[0].view(np.uint32)[0])
 
-    def read(self, ranges: Sequence[tuple[GPUBuffer, int]]) -> list[Array]:
-        """Submits all that is recorded, waits, and gives the first bytes of each buffer."""
-        # Eight-byte elements must stay aligned.
-        offsets = [0, *np.cumsum([round_up(size, 8) for _, size in ranges]).tolist()]
-        if offsets[-1] > self.device.limits["max-buffer-size"] and len(ranges) > 1:
-            return [words for one in ranges for words in self.read([one])]
-        staging = self.device.create_buffer(
-            size=max(offsets[-1], 8), usage=wgpu.BufferUsage.MAP_READ | wgpu.BufferUsage.COPY_DST
-        )
-        try:
-            if not ranges:
-                # Mapping waits only for work that uses the buffer.
-                self.outside_pass().clear_buffer(staging)
-            for (buffer, size), offset in zip(ranges, offsets, strict=False):
-                self.copy(buffer, staging, size, offset)
-            self.device.queue.submit([self.outside_pass().finish()])
-            # Plain "READ" makes wgpu-py submit a second, empty command buffer.
-            staging.map_sync("READ_NOSYNC")
-            data = staging.read_mapped()
-        finally:
-            staging.destroy()
-        self._encoder, self._recorded = self.device.create_command_encoder(), 0
-        return [
-            np.frombuffer(data, np.uint32, size // 4, offset)
-            for (_, size), offset in zip(ranges, offsets, strict=False)
-        ]
+    def submit(self) -> None:
+        if self._encoder is not None:
+            self.device.queue.submit([self._take_encoder().finish()])
+
+    def read(self, tensors: Sequence[Pieces]) -> list[Array]:
+        """Submits all that is recorded, waits, and gives the bytes of each tensor."""
+        self._submits = 0
+        return self.session.read(self._take_encoder(), tensors)
+
+    def _take_encoder(self) -> Any:
+        encoder, self._encoder = self.outside_pass(), None
+        self._commands = self._work = 0
+        return encoder
 
     def inside_pass(self) -> Any:
         """The open compute pass, which consecutive dispatches share."""
         if self._pass is None:
-            self._pass = self._encoder.begin_compute_pass(timestamp_writes=self.timestamp_writes())
+            writes = self.timestamp_writes()
+            self._pass = self.outside_pass().begin_compute_pass(timestamp_writes=writes)
         return self._pass
 
     def outside_pass(self) -> Any:
         """The command encoder, with no pass open."""
         if self._pass is not None:
-            self._pass.end()
-            self._pass = None
+            compute, self._pass, self._push_constants = self._pass, None, None
+            compute.end()
+        if self._encoder is None:
+            self._encoder = self.device.create_command_encoder()
         return self._encoder
 
     def timestamp_writes(self) -> dict[str, Any] | None:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from compiler_bridge.runtime.values import parse_value
+from compiler_bridge.values import parse_value
 
 SAMPLES = Path(__file__).parent.parent
 

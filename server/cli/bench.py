@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 from dataclasses import asdict
 
-from compiler_bridge.runtime.timing import Measurement, measure
+from compiler_bridge.timing import Measurement, measure
 from server.cli.calling import prepared_call
 from server.cli.source import Source
 

@@ -11,7 +11,7 @@ from typing import Any
 from compiler_bridge.pipeline import signatures
 from compiler_bridge.runtime import Module, RunError, load
 from compiler_bridge.runtime.elements import Array, type_name
-from compiler_bridge.runtime.values import parse_arguments
+from compiler_bridge.values import parse_arguments
 from server.cli.flags import compile_options
 from server.cli.source import Source
 

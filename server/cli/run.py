@@ -7,7 +7,7 @@ import numpy as np
 
 from compiler_bridge.runtime import ArgumentError
 from compiler_bridge.runtime.elements import Array
-from compiler_bridge.runtime.values import format_number, format_value, parse_value
+from compiler_bridge.values import format_number, format_value, parse_value
 from server.cli.calling import prepared_call
 from server.cli.source import Failure, Source
 

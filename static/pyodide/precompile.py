@@ -10,6 +10,7 @@ import importlib
 import importlib.util
 import marshal
 import re
+import runpy
 import sys
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -36,11 +37,12 @@ def bytecode(name: str, source: bytes) -> bytes:
 
 
 def compiler_files() -> dict[str, Path]:
-    """All but the native runtime, which needs NumPy."""
+    """All but the parts that need more than pure Python."""
+    left_out = runpy.run_path(str(PROJECT / "compiler_bridge/parts.py"))["NATIVE_ONLY"]
     files = {"browser_entry.py": PROJECT / "static/pyodide/browser_entry.py"}
     for path in sorted((PROJECT / "compiler_bridge").rglob("*")):
         name = path.relative_to(PROJECT).as_posix()
-        if path.suffix in (".py", ".wgsl") and not name.startswith("compiler_bridge/runtime/"):
+        if path.suffix in (".py", ".wgsl") and re.split("[/.]", name)[1] not in left_out:
             files[name] = path
     return files
 

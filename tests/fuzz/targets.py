@@ -9,7 +9,7 @@ from compiler_bridge.ir.printer import print_module
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader import read
 from compiler_bridge.runtime.errors import ArgumentError
-from compiler_bridge.runtime.values import format_value, parse_value
+from compiler_bridge.values import format_value, parse_value
 from tests.reader.spellings import SPELLINGS
 
 _LIMITS = Limits(max_ops=5000, max_tensor_elements=2**22)

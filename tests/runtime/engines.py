@@ -1,18 +1,13 @@
 """The browser's runtime behind the native one's interface, so that one test serves both."""
 
 import base64
+from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
-from playwright.sync_api import Error
 
 from compiler_bridge.runtime import RunError
-from compiler_bridge.runtime.elements import HOST_DTYPES
-
-LOAD = """async ([program, given]) => {
-  const pairs = Object.entries(given).map(([name, text]) => [name, Uint8Array.fromBase64(text)]);
-  return load(program, { resources: Object.fromEntries(pairs) });
-}"""
-RUN = "async (module, inputs) => (await module.run(inputs.map(decode))).map(encode)"
+from compiler_bridge.runtime.elements import ELEMENT_TYPES, HOST_DTYPES
 
 
 def to_base64(data):
@@ -28,27 +23,82 @@ def decode(tensor):
     return np.frombuffer(data, HOST_DTYPES[tensor["dtype"]]).reshape(tensor["shape"])
 
 
-class BrowserModule:
-    def __init__(self, page, program, resources=None):
-        given = {name: to_base64(data) for name, data in (resources or {}).items()}
-        self.dtypes = [declared["dtype"] for declared in program.inputs]
-        self.module = self._checked(page.evaluate_handle, LOAD, [program.to_json(), given])
+class Browser:
+    """Has the functions of `compiler_bridge.runtime`. harness.ts is its other half."""
 
-    def __call__(self, *arrays):
-        inputs = []
-        for position, array in enumerate(map(np.asarray, arrays)):
-            names = [*self.dtypes[position : position + 1], *HOST_DTYPES]
-            inputs.append(encode(array, next(n for n in names if HOST_DTYPES[n] == array.dtype)))
-        return [decode(tensor) for tensor in self._checked(self.module.evaluate, RUN, inputs)]
+    def __init__(self, page):
+        self.page = page
+
+    def ask(self, script, *arguments):
+        outcome = self.page.evaluate(f"given => attempt(() => ({script})(...given))", arguments)
+        if "kind" in outcome:
+            raise RunError(outcome["message"], kind=outcome["kind"])
+        return outcome.get("value")
+
+    def load(self, program, resources=None, weights=None):
+        return BrowserModule(self, program, resources or {}, weights)
+
+    def to_device(self, array, dtype=None):
+        given = encode(array, dtype or ELEMENT_TYPES[array.dtype])
+        script = "async (tensor) => hold(await toDevice(decode(tensor)))"
+        return BrowserTensor(self, self.ask(script, given))
+
+    def counts(self):
+        """How many buffers and bind groups have been made."""
+        return self.ask("() => [calls.createBuffer, calls.createBindGroup]")
+
+
+class BrowserTensor:
+    def __init__(self, browser, number):
+        self.browser, self.number = browser, number
+
+    def numpy(self):
+        return decode(self.browser.ask("async (k) => encode(await held[k].read())", self.number))
 
     def destroy(self):
-        self.module.evaluate("module => module.destroy()")
+        self.browser.ask("(k) => held[k].destroy()", self.number)
 
-    @staticmethod
-    def _checked(evaluate, script, argument):
-        try:
-            return evaluate(script, argument)
-        except Error as error:
-            if "RunError" not in error.message:
-                raise
-            raise RunError(error.message) from error
+
+class BrowserModule:
+    def __init__(self, browser, program, resources, weights):
+        self.browser, self.program = browser, program
+        if isinstance(weights, Mapping):
+            weights = {name: encode(x, ELEMENT_TYPES[x.dtype]) for name, x in weights.items()}
+        elif weights is not None:
+            files = sorted(Path(weights).glob("*.safetensors")) or [Path(weights)]
+            weights = [[file.name, to_base64(file.read_bytes())] for file in files]
+        given = {name: to_base64(data) for name, data in resources.items()}
+        self.number = browser.ask("loadGiven", program.to_json(), given, weights)
+
+    def __call__(self, *arguments, function=None):
+        return list(map(decode, self._call("run", "encode", arguments, function)))
+
+    def call(self, *arguments, function=None):
+        numbers = self._call("call", "hold", arguments, function)
+        return [BrowserTensor(self.browser, number) for number in numbers]
+
+    def _call(self, method, wrap, arguments, name):
+        called = next((f for f in self.program.functions if f["function"] == name), None)
+        dtypes = [port["dtype"] for port in (called["inputs"] if called else self.program.inputs)]
+        inputs = []
+        for position, argument in enumerate(arguments):
+            if isinstance(argument, BrowserTensor):
+                inputs.append(argument.number)
+                continue
+            array, names = np.asarray(argument), [*dtypes[position : position + 1], *HOST_DTYPES]
+            inputs.append(encode(array, next(n for n in names if HOST_DTYPES[n] == array.dtype)))
+        script = f"""async (k, inputs, name) => {{
+          const given = inputs.map((input) => held[input] ?? decode(input));
+          return (await held[k].{method}(given, {{ function: name ?? undefined }})).map({wrap});
+        }}"""
+        return self.browser.ask(script, self.number, inputs, name)
+
+    @property
+    def printed(self):
+        return self.browser.ask("(k) => held[k].printed", self.number)
+
+    def reset(self):
+        self.browser.ask("(k) => held[k].reset()", self.number)
+
+    def destroy(self):
+        self.browser.ask("(k) => held[k].destroy()", self.number)

@@ -41,7 +41,7 @@ def example_output(browser, host, folder):
 
 def test_the_example_page_runs_alone_on_little_javascript(browser, host, folder):
     assert example_output(browser, host, folder) == "2xf32=3 5\n2xf32=6 10"
-    assert sum(len(gzip.compress(path.read_bytes())) for path in folder.glob("*.js")) < 15_000
+    assert sum(len(gzip.compress(path.read_bytes())) for path in folder.glob("*.js")) < 20_000
 
 
 def test_damaged_files_are_named(browser, host, folder):

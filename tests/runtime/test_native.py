@@ -6,7 +6,7 @@ import pytest
 import wgpu
 
 from compiler_bridge.runtime import ArgumentError, load
-from compiler_bridge.runtime.timing import measure
+from compiler_bridge.timing import measure
 from tests.runtime import programs
 
 f32, i32 = np.float32, np.int32

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+import ml_dtypes
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from compiler_bridge.ir.types import device_words
 from compiler_bridge.runtime import RunError
-from compiler_bridge.runtime.elements import HOST_DTYPES
+from compiler_bridge.runtime.elements import HOST_DTYPES, OWN_DTYPES, WORD_DTYPES
 from tests.runtime import programs
 from tests.runtime.programs import N, argument, dispatch, kernel, program, tensor
 
@@ -16,18 +16,22 @@ f32, i32 = np.float32, np.int32
 
 
 def extremes(dtype):
-    host = HOST_DTYPES[dtype]
+    host, own = HOST_DTYPES[dtype], OWN_DTYPES[dtype]
     if host.kind in "iu":
-        return np.array([np.iinfo(host).min, np.iinfo(host).max, 1], host)
+        return np.array([ml_dtypes.iinfo(own).min, ml_dtypes.iinfo(own).max, 1], host)
+    if dtype.startswith("f8"):
+        return np.array([ml_dtypes.finfo(own).min, ml_dtypes.finfo(own).max, np.nan], host)
     return np.array([-1.5 + 2j if host.kind == "c" else -1.5, 0, np.inf], host)
 
 
 @pytest.mark.parametrize("dtype", HOST_DTYPES)
 def test_every_type_travels_as_an_argument_and_as_a_constant(load, dtype):
     values = extremes(dtype)
-    (result,) = load(programs.copying(3, dtype, dtype, 3 * device_words(dtype)))(values)
+    (result,) = load(programs.copying(3, dtype, dtype, 3 * WORD_DTYPES[dtype].itemsize // 4))(
+        values
+    )
     assert_array_equal(result, values, strict=True)
-    packed = values.view(np.uint16)[1::2] if dtype == "bf16" else values
+    packed = values.astype(OWN_DTYPES[dtype])
     (result,) = load(programs.holding(dtype, 3, packed.tobytes()))()
     assert_array_equal(result, values, strict=True)
 
@@ -130,6 +134,7 @@ def test_a_tensor_too_large_for_the_adapter_does_no_harm(load):
             [4, ["*", N, N]],
             inputs=[argument(0, [])],
             outputs=[tensor(0, [])],
+            commands=[{"op": "copy", "source": 0, "target": 1, "bytes": 4}],
             sizes=[{"input": 0, "axis": None}],
         )
     )
@@ -156,6 +161,7 @@ def test_an_invalid_dispatch_never_reads_back_as_zeros(load):
         load(aliased)(i32(1))
 
 
+@pytest.mark.parametrize("engine", ["native", "chromium"], indirect=True)
 def test_subgroups_need_their_directive_on_one_engine_only(load):
     summing = kernel("x[0] = subgroupAdd(x[0]) + 1;", header="enable subgroups;", x="read_write")
     module = load(replace(programs.counting(), features=["subgroups"], kernels=[summing]))

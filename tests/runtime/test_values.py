@@ -6,7 +6,7 @@ from numpy.testing import assert_array_equal
 
 from compiler_bridge.runtime import ArgumentError
 from compiler_bridge.runtime.elements import HOST_DTYPES
-from compiler_bridge.runtime.values import format_value, parse_arguments, parse_value
+from compiler_bridge.values import format_value, parse_arguments, parse_value
 from tests.runtime.engines import decode, encode, to_base64
 from tests.runtime.value_cases import READ, REFUSED
 

@@ -1,5 +1,5 @@
 // Writes values in the syntax that parse.ts reads.
-// compiler_bridge/runtime/values/format.py is its twin.
+// compiler_bridge/values/format.py is its twin.
 
 import { lengthOf, typeName } from "../../runtime.js";
 import type { Tensor } from "../runtime/program.ts";

@@ -23,7 +23,8 @@ const CODES: Record<string, string> = {
   "complex<f32>": "c8",
   "complex<f64>": "c16",
   index: "i8",
-  bf16: "f4",
+  i4: "i1",
+  ui4: "u1",
 };
 
 export function readNpy(bytes: Uint8Array): Tensor {
@@ -77,7 +78,7 @@ export function readNpz(bytes: Uint8Array): Map<string, Tensor> {
 
 export function writeNpy({ shape, dtype, data }: Tensor): Uint8Array<ArrayBuffer> {
   const extents = shape.map((extent) => `${extent},`).join(" ");
-  const fields = `{'descr': '<${CODES[dtype]}', 'fortran_order': False, 'shape': (${extents})}`;
+  const fields = `{'descr': '<${CODES[dtype] ?? CODES.f32}', 'fortran_order': False, 'shape': (${extents})}`;
   const start = Math.ceil((fields.length + 11) / 64) * 64;
   const bytes = new Uint8Array(start + data.byteLength);
   bytes.set([...MAGIC, 1, 0]);

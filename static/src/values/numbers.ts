@@ -1,7 +1,7 @@
 // One number of one element type: read from text, written as text, or made up.
-// compiler_bridge/runtime/values/numbers.py is its twin.
+// compiler_bridge/values/numbers.py is its twin.
 
-import { hostArray } from "../../runtime.js";
+import { bitWidth, roundedToFloat8 } from "../../runtime.js";
 
 export class ValueError extends Error {
   name = "ValueError";
@@ -31,6 +31,7 @@ const singleBits = new Uint32Array(single.buffer);
 /** The nearest value of a float type, ties to even. */
 export function rounded(value: number, dtype: string): number {
   if (dtype === "f16") return Math.f16round(value);
+  if (dtype.startsWith("f8")) return roundedToFloat8(value, dtype);
   if (dtype.includes("f64") || Number.isNaN(value)) return value;
   single[0] = value;
   if (dtype === "bf16") {
@@ -43,6 +44,7 @@ export function rounded(value: number, dtype: string): number {
 export function stored(value: number, dtype: string): number | bigint {
   if (isFloat(dtype)) return rounded(value, dtype);
   if (dtype === "i1") return value % 2;
+  if (bitWidth(dtype) === 4) return dtype === "i4" ? (value << 28) >> 28 : value & 15;
   return isWide(dtype) ? BigInt(value) : value;
 }
 
@@ -62,7 +64,7 @@ export function parseNumber(word: string, dtype: string): number | bigint {
   if (!isHexadecimal && !INTEGER.test(word)) {
     throw new ValueError(`${quoted(word)} is not an integer`);
   }
-  const span = 1n << BigInt(8 * hostArray(dtype).BYTES_PER_ELEMENT);
+  const span = 1n << BigInt(bitWidth(dtype));
   const low = dtype.startsWith("u") ? 0n : -span / 2n;
   let value = integerOf(word);
   // Hexadecimal may spell a negative number's bits.

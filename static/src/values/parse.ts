@@ -1,5 +1,5 @@
 // Reads values such as `2x2xf32=1 2 3 4`; docs/cli.md has the syntax.
-// compiler_bridge/runtime/values/parse.py is its twin.
+// compiler_bridge/values/parse.py is its twin.
 
 import {
   asSignless,
@@ -25,7 +25,7 @@ export type Files = ReadonlyMap<string, Uint8Array | Tensor>;
 type Type = Omit<Tensor, "data">;
 
 const TYPE =
-  /^((?:\d{1,18}x){0,32})(i1|[su]?i(?:8|16|32|64)|index|bf16|f(?:16|32|64)|complex<f(?:32|64)>)$/;
+  /^((?:\d{1,18}x){0,32})(i1|[su]?i(?:4|8|16|32|64)|index|bf16|f8E(?:3M4|4M3(?:FN|FNUZ|B11FNUZ)?|5M2(?:FNUZ)?|8M0FNU)|f(?:16|32|64)|complex<f(?:32|64)>)$/;
 const RANDOM = /^random(?:\((\d{1,9})\))?$/;
 const SEPARATORS = /[ \t\r\n,[\]()]+/;
 const MOST_ELEMENTS = 2 ** 30;

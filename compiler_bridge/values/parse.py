@@ -14,14 +14,13 @@ from compiler_bridge.ir.types import is_complex, part_dtype
 from compiler_bridge.runtime.arguments import as_signless, check_count, fits
 from compiler_bridge.runtime.elements import HOST_DTYPES, Array, from_packed, packed_size, type_name
 from compiler_bridge.runtime.errors import ArgumentError
-from compiler_bridge.runtime.values.numbers import parse_number, quoted, random_numbers, stored
+from compiler_bridge.values.numbers import parse_number, quoted, random_numbers, stored
 
 Declared: TypeAlias = Mapping[str, Any]
 """A type of a signature: `dtype`, and `shape` with None for `?`."""
 
 _TYPE = re.compile(
-    r"((?:\d{1,18}x){0,32})(i1|[su]?i(?:8|16|32|64)|index|bf16|f(?:16|32|64)|complex<f(?:32|64)>)",
-    re.ASCII,
+    rf"((?:\d{{1,18}}x){{0,32}})(si(?:4|8|16|32|64)|{'|'.join(HOST_DTYPES)})", re.ASCII
 )
 _RANDOM = re.compile(r"random(?:\((\d{1,9})\))?", re.ASCII)
 _WORD = re.compile(r"[^ \t\r\n,\[\]()]+")
@@ -150,7 +149,7 @@ def _from_npy(name: str, declared: Declared | None) -> Array:
     matches = [dtype for dtype, held in HOST_DTYPES.items() if held == host]
     if not matches:
         raise ArgumentError(f"a .npy file must hold numbers, not {quoted(array.dtype.str[1:])}")
-    plain = next(dtype for dtype in matches if dtype != "bf16")
+    plain = matches[0]
     kind = _matched(_Type(array.shape, wanted if wanted in matches else plain), declared)
     array = array.astype(host, order="C", copy=False)
     return stored(array.reshape(-1), "bf16").reshape(kind.shape) if kind.dtype == "bf16" else array

@@ -9,7 +9,7 @@ import numpy as np
 
 from compiler_bridge.ir.dense import representable
 from compiler_bridge.ir.types import bit_width, is_integer, is_unsigned, part_dtype
-from compiler_bridge.runtime.elements import HOST_DTYPES, Array
+from compiler_bridge.runtime.elements import HOST_DTYPES, OWN_DTYPES, Array
 from compiler_bridge.runtime.errors import ArgumentError
 
 _FLAGS = re.ASCII | re.IGNORECASE
@@ -26,9 +26,9 @@ def quoted(text: str) -> str:
 
 
 def rounded(value: float, dtype: str) -> float:
-    """The nearest value of a float type. bf16 goes by way of f32, as it must in the page."""
-    if dtype == "bf16":
-        value = representable(value, "f32")
+    """The nearest value of a float type. NumPy's extra ones go by way of f32, as in the page."""
+    if OWN_DTYPES[dtype] != HOST_DTYPES[dtype]:
+        return float(stored(np.array([value]), dtype)[0])
     return float(representable(value, part_dtype(dtype)))
 
 
@@ -38,10 +38,8 @@ def stored(numbers: Array, dtype: str) -> Array:
         return np.asarray(numbers % 2 == 1)
     with np.errstate(over="ignore"):
         parts = numbers.astype(HOST_DTYPES[part_dtype(dtype)])
-    if dtype == "bf16":
-        bits = parts.view(np.uint32)
-        nearest = (bits + (0x7FFF + (bits >> 16 & 1))) & 0xFFFF0000
-        return np.where(np.isnan(parts), parts, nearest.view(np.float32))
+    if OWN_DTYPES[dtype] != HOST_DTYPES[dtype]:
+        return parts.astype(OWN_DTYPES[dtype]).astype(HOST_DTYPES[dtype])
     return parts.view(HOST_DTYPES[dtype])
 
 
@@ -91,4 +89,5 @@ def random_numbers(seed: int, count: int, dtype: str) -> Array:
     """Uniform: floats in [-1, 1), or integers from 0 to 99."""
     steps = np.arange(1, count + 1, dtype=np.uint32) * 0x9E3779B9
     bits = _mix(_mix(np.array([seed], np.uint32)) + steps)
-    return bits % 100 if is_integer(dtype) else (bits >> 8).astype(np.float32) / 2**23 - 1
+    is_whole = HOST_DTYPES[dtype].kind in "biu"
+    return bits % 100 if is_whole else (bits >> 8).astype(np.float32) / 2**23 - 1

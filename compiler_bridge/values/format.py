@@ -8,7 +8,7 @@ import math
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.types import is_complex, is_integer, part_dtype
 from compiler_bridge.runtime.elements import Array, type_name
-from compiler_bridge.runtime.values.numbers import rounded
+from compiler_bridge.values.numbers import rounded
 
 
 def format_value(array: Array, dtype: str, limit: int = 1024) -> str:
