@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from compiler_bridge.diagnostics import Diagnostic, Position
+from compiler_bridge.diagnostics import START, CompileError, Diagnostic, Position
 from compiler_bridge.ir.ops import Op
 from compiler_bridge.limits import Limits
 from compiler_bridge.target import Target
@@ -29,6 +29,15 @@ class Compilation:
     donate: Sequence[str | int] = ()
     program_version: int | None = None
     """None is version 1 until something needs version 2. Lowering is the last pass to change it."""
+
+    def __post_init__(self) -> None:
+        if self.program_version not in (None, 1, 2):
+            raise ValueError(f"program_version must be 1 or 2, not {self.program_version!r}")
+        for option in ("functions", "parameters", "donate"):
+            if isinstance(getattr(self, option), str):
+                raise TypeError(f"{option} must be a list of names, not one string")
+            if getattr(self, option) and not self.use_version_2():
+                raise CompileError.at(START, f"the option {option} needs program_version 2")
 
     def use_version_2(self) -> bool:
         """Write version 2, unless the caller asked for version 1. Says whether it will be."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -68,8 +67,12 @@ def compile_mlir(
     stages: bool = False,
     limits: Limits | None = None,
     patterns: Mapping[str, RewritePattern] | None = None,
+    program_version: int | None = None,
+    functions: Sequence[str] | None = None,
+    parameters: Sequence[str] | None = None,
+    donate: Sequence[str | int] | None = None,
 ) -> Program:
-    """Compile one function of an MLIR module, or raise `CompileError`.
+    """Compile a function of an MLIR module, or raise `CompileError`. See docs/python.md.
 
     `patterns` maps "read", or a pass's name, to an xDSL pattern that is applied after it.
     """
@@ -81,6 +84,10 @@ def compile_mlir(
         opt_level,
         assume_finite,
         limits or Limits(),
+        functions=functions or (),
+        parameters=parameters or (),
+        donate=donate or (),
+        program_version=program_version,
     )
     for name in patterns or ():
         _check_name(name, [READ, *PASS_NAMES])
@@ -148,9 +155,6 @@ def _check_name(name: str, known: Sequence[str]) -> None:
 @contextmanager
 def _guarded(record: Stages, compilation: Compilation) -> Iterator[None]:
     """Any failure becomes a diagnostic."""
-    # Searching the growing IR for garbage would take a third of the time, and more than linearly.
-    was_collecting = gc.isenabled()
-    gc.disable()
     try:
         yield
     except RecursionError:
@@ -161,6 +165,3 @@ def _guarded(record: Stages, compilation: Compilation) -> Iterator[None]:
         raise
     except Exception as error:
         raise CompileError.at(START, record.blame(error)) from error
-    finally:
-        if was_collecting:
-            gc.enable()

@@ -66,7 +66,7 @@ def test_results_are_as_expected(name):
 def test_results_are_as_expected_in_a_browser(request, browser_name, name):
     sample, run = SAMPLES[name], request.getfixturevalue(f"run_in_{browser_name}")
     arguments = map(parse_value, sample["arguments"])
-    results = run(sample["source"], *arguments, function=sample["function"])
+    results = run(sample["source"], *arguments, function=sample["function"], program_version=2)
     for result, entry in zip(results, sample["expected"], strict=True):
         assert_as_expected(result, entry)
 

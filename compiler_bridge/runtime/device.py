@@ -11,7 +11,7 @@ import wgpu
 
 from compiler_bridge.runtime import wgpu_native
 from compiler_bridge.runtime.errors import Kind, RunError
-from compiler_bridge.target import DEFAULT_LIMITS, FEATURES, Target
+from compiler_bridge.target import BINDING_SIZE, DEFAULT_LIMITS, FEATURES, Target
 
 Device: TypeAlias = Any
 """A `GPUDevice` of wgpu-py, or of a library with the same API such as wgpudawn."""
@@ -67,11 +67,10 @@ def largest_buffer(device: Device) -> int:
 def target_of(device: Device) -> Target:
     """The features and limits to compile with, for a program that will run on this device."""
     limits = {name: device.limits.get(_dashed(name), 0) for name in DEFAULT_LIMITS}
-    if "maxStorageBufferBindingSize" in limits:
-        limits["maxStorageBufferBindingSize"] = largest_buffer(device)
+    limits[BINDING_SIZE] = largest_buffer(device)
     return Target(
         tuple(name for name in FEATURES if has_feature(device, name)),
-        {name: value for name, value in limits.items() if value > DEFAULT_LIMITS[name]},
+        {name: value for name, value in limits.items() if value >= DEFAULT_LIMITS[name]},
     )
 
 

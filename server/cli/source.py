@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from compiler_bridge.diagnostics import CompileError, Diagnostic, with_line_feeds
+from compiler_bridge.garbage import collector_paused
 from compiler_bridge.program.format import Program
 
 _CONTEXT = 80
@@ -29,7 +30,7 @@ class Source:
     def compile(self, **options: Any) -> Program:
         from compiler_bridge import compile_mlir
 
-        with self.reporting():
+        with self.reporting(), collector_paused():
             program = compile_mlir(self.text, **options)
         self.warn(program.diagnostics)
         return program

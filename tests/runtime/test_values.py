@@ -50,7 +50,7 @@ def echo(request, tmp_path, monkeypatch):
 
     def in_page(text, declared, files):
         given = {name: to_base64(data) for name, data in files.items()}
-        return request.getfixturevalue("page").evaluate(IN_PAGE, [text, declared, given])
+        return request.getfixturevalue("chromium_page").evaluate(IN_PAGE, [text, declared, given])
 
     parse = in_python if request.param == "python" else in_page
     return lambda text, name, files=None: parse(text, name and declared_type(name), files or {})
