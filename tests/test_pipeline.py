@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from xdsl.pattern_rewriter import RewritePattern
@@ -69,3 +71,9 @@ def test_a_pattern_that_fails_is_blamed(refusal):
     [diagnostic] = refusal(SOURCE, patterns={"read": Broken()})
     assert "your pattern failed" in diagnostic.message
     assert "on purpose" in diagnostic.message
+
+
+@pytest.mark.parametrize("source", [Path("m.mlir"), b"func.func", object()])
+def test_a_source_that_is_not_text_is_the_callers_mistake(source):
+    with pytest.raises(TypeError, match="must be MLIR text"):
+        compile_mlir(source)

@@ -16,7 +16,8 @@ from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var, fits_word, linearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
 from compiler_bridge.ir.tensor_builder import Indices, Scope, TensorBuilder, Values
-from compiler_bridge.ir.types import DYNAMIC, Type, signless, tensor
+from compiler_bridge.ir.types import DYNAMIC, Type, is_complex, signless, tensor
+from compiler_bridge.lowering.attribute_kinds import check_kinds
 from compiler_bridge.lowering.control import accumulation
 from compiler_bridge.lowering.control.host import HostControl
 from compiler_bridge.lowering.idioms.index_tables import find_formula
@@ -196,9 +197,11 @@ class Lowering(TensorBuilder):
         ]
 
     def _apply(self, rule: Rule, op: Op, operands: Sequence[Any]) -> Any:
-        tables = _tables_of(op.name.partition(".")[0])
+        dialect = op.name.partition(".")[0]
+        tables = _tables_of(dialect)
         check_operands(rule, op, operands, on_tuples=op.name in tables.get("ON_TUPLES", ()))
         if not isinstance(attrs := op.attrs, WatchedAttributes):
+            check_kinds(dialect, attrs)
             op.attrs = attrs = WatchedAttributes(attrs)
         results = rule(self, op, *operands)
         for name in attrs.ignored(tables.get("HARMLESS", ())):
@@ -267,6 +270,11 @@ class Lowering(TensorBuilder):
             first, second = (x.type.dtype for x in alike)
             raise Refusal(f"the element types {first} and {second} must be the same")
         return super().ops(name, operands, dtypes, **attrs)
+
+    def compare(self, predicate: str, a: Value, b: Value, unsigned: bool = False) -> Value:
+        if is_complex(a.type.dtype) and predicate not in ("eq", "ne"):
+            raise Refusal("complex numbers have no order")
+        return super().compare(predicate, a, b, unsigned)
 
     def as_index(self, x: Value, low: int = INT32_MIN, high: int = INT32_MAX) -> Index:
         found = None if x.type.container == "scalar" else self.host_value(x)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -100,3 +101,16 @@ def test_export_writes_the_weights_or_says_that_they_are_missing(cli):
     assert status == 1 and "dense_resource<w>" in err and not Path("out").exists()
     assert cli("export", WEIGHTLESS + WEIGHTS, "-o", "out") == (0, "", "")
     assert Path("out/index.js").is_file() and list(Path("out/kernels").glob("*.wgsl"))
+
+
+def test_a_binary_file_is_not_echoed(cli):
+    outcome = cli("compile", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)))
+    assert outcome.status == 1
+    assert outcome.err.isascii() and outcome.err.count("\n") == 1 and "binary" in outcome.err
+
+
+def test_version(capsys):
+    with pytest.raises(SystemExit) as caught:
+        main(["--version"])
+    assert caught.value.code == 0
+    assert capsys.readouterr().out == f"mlir-webgpu {version('mlir-webgpu')}\n"

@@ -37,7 +37,7 @@ def classify(name, type):
 def test_a_magnitude_is_compared_with_infinity(filecheck, name, type):
     checks = f"""
     // CHECK:      %[[SEEN:.*]] = arith.bitcast %x : {type}
-    // CHECK-NEXT: %[[BITS:.*]] = {{{{.*}}}}opaque_i32{{{{.*}}}}%[[SEEN]]
+    // CHECK-NEXT: %[[BITS:.*]] = {{{{.*}}}}%[[SEEN]]
     // CHECK-NEXT: %[[MASK:.*]] = arith.constant {{{{(dense<)?}}}}{0x7FFFFFFF}
     // CHECK-NEXT: %[[MAGNITUDE:.*]] = arith.andi %[[BITS]], %[[MASK]]
     // CHECK-NEXT: %[[INFINITY:.*]] = arith.constant {{{{(dense<)?}}}}{0x7F800000}

@@ -92,3 +92,20 @@ def test_attention_with_a_mask(run):
     """
     expected = weights / weights.sum(2, keepdims=True) @ value
     check(run, body, [query, key, value, mask], [expected], atol=1e-5)
+
+
+def test_attention_takes_its_scale(run):
+    body = """%e = tensor.empty() : !r0
+    %r0 = tm_tensor.attention {scale = 1.0 : f64}
+      ins(%a, %b, %c : !a, !b, !c) outs(%e : !r0) -> !r0"""
+    inputs = [np.float32([[[1, 1]]]), np.float32([[[2, 2], [0, 0]]]), np.float32([[[1], [0]]])]
+    check(run, body, inputs, [np.float32([[[0.98201376]]])])
+
+
+@pytest.mark.parametrize("is_added", [False, True])
+def test_a_row_of_attention_that_is_all_masked_is_zero(run, is_added):
+    body = """%e = tensor.empty() : !a
+    %r0 = tm_tensor.attention ins(%a, %a, %a, %b : !a, !a, !a, !b) outs(%e : !a) -> !a"""
+    mask = np.array([[[True, True], [False, False]]])
+    mask = np.where(mask, 0, -np.inf).astype(np.float32) if is_added else mask
+    check(run, body, [np.float32([[[1], [2]]]), mask], [np.float32([[[1.7310586], [0]]])])

@@ -104,6 +104,8 @@ def qr(b: Lowering, a: Value) -> Values:
 def householder_product(b: Lowering, packed: Value, scales: Value) -> Value:
     """The first columns of Q, from what `qr` gives."""
     *batch, rows, columns = _shape_of(packed)
+    if scales.type.rank != packed.type.rank - 1:
+        raise Refusal(f"{scales.type} cannot hold the scales of the reflections in {packed.type}")
     count = scales.type.shape[-1]
     b.require(minimum(rows, columns) - count, "there are more reflections than vectors")
     for own, other in zip(batch, scales.type.shape[:-1], strict=True):

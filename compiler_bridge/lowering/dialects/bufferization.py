@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.context import Lowering, Rule
-from compiler_bridge.lowering.operands import result_dtype, shape_from
+from compiler_bridge.lowering.operands import expect_count, result_dtype, shape_from
 
 
 def _allocate(b: Lowering, op: Op, *operands: Value) -> Value:
-    sizes, copies, _ = op.attrs.get("operandSegmentSizes", (len(operands), 0, 0))
+    segments = op.attrs.get("operandSegmentSizes", (len(operands), 0, 0))
+    expect_count(3, segments, "groups of operands")
+    expect_count(sum(segments), operands, "operands")
+    sizes, copies, _ = segments
     if copies:
         return operands[int(sizes)]
     return b.splat(shape_from(b, op.result.type, operands[:sizes]), 0, result_dtype(op))

@@ -23,6 +23,7 @@ from compiler_bridge.lowering.dialects.stablehlo.attributes import (
 )
 from compiler_bridge.lowering.dialects.stablehlo.regions import blocks_of
 from compiler_bridge.lowering.dialects.stablehlo.special_functions import SPECIAL_FUNCTIONS
+from compiler_bridge.lowering.source_ops import check_operands
 
 _BROADCASTING = """
     add and atan2 compare complex divide maximum minimum multiply next_after or polygamma power
@@ -48,6 +49,7 @@ def _broadcasting(rule: Rule) -> Rule:
                 shape[axis] = _longer(shape[axis], extent)
             placed.append(axes)
         pairs = zip(operands, placed, strict=True)
+        check_operands(rule, op, operands, on_tuples=False)
         return rule(b, op, *(shapes.broadcast_dynamically(b, x, shape, axes) for x, axes in pairs))
 
     return broadcast_first

@@ -121,6 +121,8 @@ def _forall(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
     given = iter(operands)
     names = ("staticLowerBound", "staticUpperBound", "staticStep")
     limits = [mixed_scalars(b, op.attrs[name], given) for name in names]
+    for each in limits[1:]:
+        expect_count(len(limits[0]), each, "upper bounds and steps")
     ranges = [_range(b, *each) for each in zip(*limits, strict=True)]
     shared = list(arguments(op.body)[len(ranges) :])
 

@@ -221,8 +221,8 @@ class SizeSolver:
         known, limits = [n for n in shape if isinstance(n, int)], self._compilation.limits
         if math.prod(known) > limits.max_work or max(known, default=0) > INT32_MAX:
             raise Refusal(
-                f"a tensor of {math.prod(known)} elements is too large to store "
-                "(max_tensor_elements) or to compute (max_work)"
+                "its result has too many elements to store (max_tensor_elements) "
+                f"or to compute (the limit max_work is {limits.max_work})"
             )
         return shape
 

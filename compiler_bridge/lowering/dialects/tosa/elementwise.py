@@ -157,6 +157,8 @@ def _negate(
 
 def _mul(b: Lowering, op: Op, x: Value, y: Value, shift: Value | None = None) -> Value:
     dtype = result_dtype(op)
+    if not isinstance(op.attrs.get("shift", 0), int):
+        raise Refusal("the attribute `shift` must be an integer")
     shift = b.splat([], op.attrs.get("shift", 0), "i8") if shift is None else single(b, shift)
     x, y = (b.convert(v, dtype, from_unsigned=has_unsigned(op)) for v in _matched(b, x, y))
     if dtype == "i32" and b.known(shift) != [0]:

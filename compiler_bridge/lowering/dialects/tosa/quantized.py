@@ -65,6 +65,8 @@ def _rescale(
     def for_each_element(name: str, given: Value | None) -> Value:
         if given is None:
             numbers = attribute(op, name)
+            if isinstance(numbers, int):
+                raise Refusal(f"the attribute `{name}` must be a list of integers")
             given = b.dense(Dense.of(numbers, [len(numbers)], "i32"))
         if given.type.shape == (1,):
             return b.reshape(given, [])

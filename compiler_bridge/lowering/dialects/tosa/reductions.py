@@ -58,6 +58,7 @@ def _along_axis(b: Lowering, op: Op, x: Value, kind: str) -> Value:
     chain = _chain(op)
     x, axes = b.lowered(chain[-1].inputs[0]), sorted({attribute(link, "axis") for link in chain})
     shape = x.type.shape
+    views.check_axes(axes, len(shape))
     wide = b.convert(x, accumulator(x.type.dtype)) if is_float(x.type.dtype) else x
 
     def element(i: Sequence[Index]) -> Value:

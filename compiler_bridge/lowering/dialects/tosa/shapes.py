@@ -39,7 +39,7 @@ def _shape(b: Lowering, extents: Sequence[Index]) -> Value:
 
 
 def _pairs(b: Lowering, x: Value, y: Value) -> list[tuple[Index, Index]]:
-    b.same(x.type.shape[0], y.type.shape[0])
+    b.same_shape(x.type, y.type)
     return list(zip(b.sizes(x), b.sizes(y), strict=True))
 
 
