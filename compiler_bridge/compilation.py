@@ -8,8 +8,11 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic, Position
+from compiler_bridge.ir.definitions.definition import Level
+from compiler_bridge.ir.elements import Storage
 from compiler_bridge.ir.ops import Op
 from compiler_bridge.limits import Limits
+from compiler_bridge.profiles import PROFILES, Profile
 from compiler_bridge.target import Target
 
 
@@ -39,6 +42,14 @@ class Compilation:
             if getattr(self, option) and not self.use_version_2():
                 raise CompileError.at(START, f"the option {option} needs program_version 2")
 
+    @property
+    def profile(self) -> Profile:
+        return PROFILES["discrete"]
+
+    @property
+    def storage(self) -> Storage:
+        return "word"
+
     def use_version_2(self) -> bool:
         """Write version 2, unless the caller asked for version 1. Says whether it will be."""
         self.program_version = self.program_version or 2
@@ -54,6 +65,8 @@ class Pass(ABC):
     """A named rewrite of a whole module, in place."""
 
     name: ClassVar[str]
+    level: ClassVar[Level | None] = None
+    """The level that it brings a module down to, if it changes that."""
 
     @abstractmethod
     def apply(self, module: Op, compilation: Compilation) -> None: ...

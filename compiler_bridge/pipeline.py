@@ -6,11 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from compiler_bridge.codegen.assembly import assemble
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import START, CompileError
 from compiler_bridge.ir.ops import Op
 from compiler_bridge.legalize import LEGALIZE
+from compiler_bridge.legalize.hide_constant_errors import HideConstantErrors
+from compiler_bridge.legalize.lower_storage import LowerStorage
 from compiler_bridge.limits import Limits
 from compiler_bridge.lowering.driver import LowerToCore
 from compiler_bridge.lowering.entry import describe
@@ -21,13 +22,15 @@ from compiler_bridge.passes.fusion.fuse import Fuse
 from compiler_bridge.passes.layout.flatten import Flatten
 from compiler_bridge.passes.layout.limit_bindings import LimitBindings
 from compiler_bridge.passes.layout.pack_operands import PackOperands
+from compiler_bridge.passes.layout.skip_inserted_zeros import SkipInsertedZeros
 from compiler_bridge.passes.memory.assign_buffers import AssignBuffers
 from compiler_bridge.passes.memory.reuse_buffers import ReuseBuffers
 from compiler_bridge.passes.outline_kernels import OutlineKernels
-from compiler_bridge.passes.skip_holes import SkipHoles
 from compiler_bridge.passes.split_reductions import SplitReductions
+from compiler_bridge.program.assembly import assemble
 from compiler_bridge.program.format import Program
 from compiler_bridge.reader import read
+from compiler_bridge.schedules.selection import ScheduleKernels
 from compiler_bridge.stages import READ, Stages
 from compiler_bridge.target import Target
 
@@ -42,7 +45,7 @@ PASSES: list[Pass] = [
     Fuse(),
     CheckSizes(),
     LimitBindings(),
-    SkipHoles(),
+    SkipInsertedZeros(),
     # Strides are plain once loads are flat, and the next two passes go by strides.
     Flatten(),
     PackOperands(),
@@ -50,6 +53,10 @@ PASSES: list[Pass] = [
     # Equal kernels become one here, so each is legalized and printed once.
     OutlineKernels(),
     *LEGALIZE,
+    # A schedule copies a body many times over, so it comes once the body is legal.
+    ScheduleKernels(),
+    LowerStorage(),
+    HideConstantErrors(),
     AssignBuffers(),
     ReuseBuffers(),
 ]
@@ -130,7 +137,7 @@ def _run(source: str, passes: Sequence[Pass], compilation: Compilation, record: 
     record.finish(READ, module)
     for step in passes:
         step.apply(module, compilation)
-        record.finish(step.name, module)
+        record.finish(step.name, module, step.level)
     return module
 
 

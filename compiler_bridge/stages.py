@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from compiler_bridge.diagnostics import START, CompileError, Position
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.ops import Op, walk
 from compiler_bridge.limits import Limits
 from compiler_bridge.program.format import Program
@@ -17,6 +20,8 @@ if TYPE_CHECKING:
 
 READ = "read"
 USER_PATTERN = "user-pattern"
+VERIFY_EACH = "MLIR_WEBGPU_VERIFY" in os.environ
+"""Whether to verify the IR after every pass, as the tests do."""
 
 
 def _place(position: Position, inserted: Operation) -> None:
@@ -54,16 +59,33 @@ class Stages:
         self.printed: list[dict[str, str]] = []
         self._limits, self._prints, self._patterns = limits, prints, patterns
         self._bytes = 0
-        self._last = READ
+        self._last, self._level = READ, Level.SOURCE
         self._was_rewritten = False
 
-    def finish(self, name: str, module: Op) -> None:
-        self._last = name
+    def finish(self, name: str, module: Op, level: Level | None = None) -> None:
+        """`level` is the one that the pass has brought the module down to, if it changed."""
+        self._last, self._level = name, level or self._level
+        if self._level > Level.SOURCE:
+            module.name, module.attrs["after"] = "core.module", name
+        if VERIFY_EACH:
+            self._verify(module, f"internal compiler error: the pass '{name}' left invalid IR")
         self._print(name, module)
         if name in self._patterns:
             self._was_rewritten = True
             _apply(self._patterns[name], module)
+            self._verify(module, "your pattern left invalid IR")
             self._print(USER_PATTERN, module)
+
+    def _verify(self, module: Op, blame: str) -> None:
+        """A source's ops are checked as they are lowered."""
+        if self._level > Level.SOURCE:
+            from compiler_bridge.ir.verifier import verify
+
+            try:
+                verify(module, self._level)
+            except CompileError as error:
+                found = [replace(x, message=f"{blame}: {x.message}") for x in error.diagnostics]
+                raise CompileError(found) from None
 
     def _print(self, name: str, module: Op) -> None:
         if self._prints:

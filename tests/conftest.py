@@ -3,10 +3,12 @@ import sys
 
 import pytest
 
-from compiler_bridge import CompileError, compile_mlir
+from compiler_bridge import CompileError, compile_mlir, stages
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.pipeline import run_passes
 from compiler_bridge.runtime import load
+
+stages.VERIFY_EACH = True
 
 
 @pytest.fixture(scope="session")

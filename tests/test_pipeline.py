@@ -17,7 +17,7 @@ SOURCE = """func.func @main(%x: tensor<?xf32>) -> tensor<?xf32> {
 def test_every_pass_is_a_stage():
     stages = compile_mlir(SOURCE, stages=True).stages
     assert [stage["name"] for stage in stages] == ["read", *PASS_NAMES]
-    assert "core.dispatch @elementwise_0(%x, %0) push_constants(s0)" in stages[-1]["ir"]
+    assert "core.dispatch @abs_0(%x, %0) push_constants(s0)" in stages[-1]["ir"]
 
 
 def test_a_compile_does_not_depend_on_earlier_ones():

@@ -16,15 +16,10 @@ from compiler_bridge.analysis.dependence import (
     steps,
 )
 from compiler_bridge.ir.core import LOOPS, trip_count
+from compiler_bridge.ir.definitions import DEFINITIONS
 from compiler_bridge.ir.index import Index, Var, variables
 from compiler_bridge.ir.ops import Op, Value, ops_of, producer, yielded
-
-# The ops of a pad or a cast, which cost less than a round trip through memory.
-_FREE = {
-    *("arith.constant", "core.index", "core.yield", "core.load"),
-    *("core.reduce", "arith.cmpi", "arith.select", "arith.extsi"),
-    *("arith.extui", "arith.trunci", "arith.extf"),
-}
+from compiler_bridge.profiles import Profile
 
 
 class Read(NamedTuple):
@@ -57,7 +52,7 @@ class Costs:
         return {read.tensor for read in self.reads}
 
 
-def measure(kernel: Op) -> Costs:
+def measure(kernel: Op, profile: Profile) -> Costs:
     costs = Costs(trip_count(kernel.attrs["vars"]))
     _add_block(costs, kernel.body, (), 1)
     costs.reads = [read for read in costs.reads if read.tensor.owner is not kernel.body]
@@ -66,7 +61,7 @@ def measure(kernel: Op) -> Costs:
     if found := reductions(kernel):
         dependence = Dependence(kernel)
         costs.rows, costs.row_steps = row_vars(kernel, dependence), max(map(steps, found))
-        costs.is_contraction = find_contraction(kernel, dependence) is not None
+        costs.is_contraction = find_contraction(kernel, dependence, profile) is not None
     return costs
 
 
@@ -105,10 +100,8 @@ def _add_block(costs: Costs, block: Block, loops: tuple[Op, ...], times: int) ->
         costs.size += 1
         if op.name == "core.load":
             costs.reads.append(Read(op.inputs[0], op.attrs["indices"], loops))
-        elif op.name not in _FREE and not (
-            op.name == "arith.andi" and op.result.type.dtype == "i1"
-        ):
-            costs.work += times
+        elif op.name != "arith.andi" or op.result.type.dtype != "i1":
+            costs.work += times * DEFINITIONS[op.name].cost
         if op.regions:
             costs.is_serial |= op.name in ("core.for", "core.while")
             inner = (*loops, op) if op.name in LOOPS else loops

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from xdsl.ir import Block
 
 from compiler_bridge.ir.core import trip_count, typical
+from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.index import Index, Var, product, stride, variables
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
+from compiler_bridge.profiles import Profile
 
 LIGHT_REDUCTION = 8
 """A reduction of no more steps than this is treated as ordinary arithmetic."""
-_LEAST_TILED_WORK = 2**16
-_LEAST_TILED_OUTPUTS = 128
 _SUMS_OF_PRODUCTS = {"arith.addf": "arith.mulf", "arith.addi": "arith.muli"}
 
 Vars = frozenset[Var]
@@ -90,6 +90,11 @@ def is_contiguous(load: Op | None, var: Var) -> bool:
     return load is not None and stride(load.attrs["indices"][0], var) in (1, -1)
 
 
+def strides_over(load: Op, var: Var) -> bool:
+    """Whether it moves with the variable, but not to a neighbour."""
+    return var in variables(load.indices[0]) and not is_contiguous(load, var)
+
+
 @dataclass(frozen=True)
 class Factor:
     """One side of a contraction's product, and the variables that the other side lacks."""
@@ -118,8 +123,8 @@ class Contraction:
         return self.batch, self.rows.free, self.columns.free, self.summed
 
     @property
-    def sizes(self) -> list[int]:
-        return [trip_count(domain) for domain in self.domains]
+    def sizes(self) -> tuple[int, ...]:
+        return tuple(map(trip_count, self.domains))
 
 
 def factors_of(reduction: Op) -> Sequence[Value] | None:
@@ -135,13 +140,13 @@ def factors_of(reduction: Op) -> Sequence[Value] | None:
     return term.inputs if term.result.type.dtype in ("f32", "f64", "i32") else None
 
 
-def find_contraction(kernel: Op, dependence: Dependence) -> Contraction | None:
+def find_contraction(kernel: Op, dependence: Dependence, profile: Profile) -> Contraction | None:
     """The kernel's longest reduction, where it is a contraction large enough to gain from tiles."""
     reduction = max(reductions(kernel), key=steps, default=None)
     if kernel.name != "core.generic" or reduction is None or steps(reduction) <= LIGHT_REDUCTION:
         return None
     values = factors_of(reduction)
-    if values is None:
+    if values is None or has_effects(kernel):
         return None
     domain: tuple[Var, ...] = kernel.attrs["vars"]
     sides = []
@@ -155,7 +160,7 @@ def find_contraction(kernel: Op, dependence: Dependence) -> Contraction | None:
     batch = tuple(var for var in domain if var not in rows.free + columns.free)
     contraction = Contraction(reduction, rows, columns, batch)
     count, m, n, k = contraction.sizes
-    if m * n < _LEAST_TILED_OUTPUTS or count * m * n * k < _LEAST_TILED_WORK:
+    if m * n < profile.tiled_results or count * m * n * k < profile.tiled_products:
         return None
     return contraction
 

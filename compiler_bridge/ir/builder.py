@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import reduce
-from typing import Any
+from typing import Any, Self
 
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import START, Position
-from compiler_bridge.ir.core import number
+from compiler_bridge.ir.core import indexed, number
 from compiler_bridge.ir.dense import Dense, Number, pack, representable
 from compiler_bridge.ir.folding import fold
 from compiler_bridge.ir.index import (
@@ -20,7 +20,6 @@ from compiler_bridge.ir.index import (
     bounds,
     fits_word,
     never_negative,
-    variables,
 )
 from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.ir.simplify import decide, index_of, simplify
@@ -49,6 +48,11 @@ class Builder:
         self.block, self.before, self.position = block, before, position
         self._made: dict[Hashable, Sequence[Value]] = {}
         self._data_indices: dict[Hashable, Index] = {}
+
+    @classmethod
+    def before_op(cls, op: Op) -> Self:
+        assert op.parent is not None
+        return cls(op.parent, op, op.position)
 
     def insert(self, op: Op) -> Sequence[Value]:
         """Place an op, and give the values that stand for its results."""
@@ -183,10 +187,7 @@ class Builder:
         self, name: str, operands: Sequence[Value], indices: tuple[Index, ...], dtype: str
     ) -> Value:
         """A `core.load` or a `core.index`, tied to the data that its indices depend on."""
-        found = {var for index in indices for var in variables(index) if var.value is not None}
-        bound = tuple(sorted(found, key=lambda var: var.order))
-        inputs = [*operands, *(var.value for var in bound if var.value is not None)]
-        attrs = {"indices": indices, "bound": bound}
+        inputs, attrs = indexed(operands, indices)
         return self._make((name, indices, *operands), name, inputs, (scalar(dtype),), attrs)[0]
 
     def index(self, index: Index, dtype: str = "i32") -> Value:

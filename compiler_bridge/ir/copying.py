@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Protocol, TypeAlias
 
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import Position, Refusal
-from compiler_bridge.ir.core import bound_values, extents
+from compiler_bridge.ir.core import bound_values, extents, own_operands
+from compiler_bridge.ir.definitions.definition import INDEXED
+from compiler_bridge.ir.definitions.kernel_ops import KERNEL_OPS
 from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import Index, Var, substitute
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of
+from compiler_bridge.ir.ops import Op, Value, arguments, inherit_name, ops_of
+from compiler_bridge.ir.types import Type
 
 Values: TypeAlias = Sequence[Value]
 Indices: TypeAlias = Sequence[Index]
@@ -28,6 +32,17 @@ class Destination(Protocol):
     def index(self, index: Index) -> Value: ...
     def as_index(self, x: Value, low: int = ..., high: int = ...) -> Index: ...
     def load(self, x: Value, indices: Indices) -> Value: ...
+    def load_flat(self, x: Value, position: Index) -> Value: ...
+    def region(self, build: Callable[[Values], Values], types: Iterable[Type]) -> Any: ...
+    def in_order(
+        self,
+        name: str,
+        operands: Values,
+        position: Index | None,
+        types: Iterable[Type],
+        scopes: Sequence[Any],
+        **attrs: Any,
+    ) -> Values: ...
     def ops(self, name: str, operands: Values, dtypes: Sequence[str], **attrs: Any) -> Values: ...
     def add_assertion(self, condition: Value, message: str) -> None: ...
     def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values: ...
@@ -77,7 +92,8 @@ class Copier:
         position = self.b.position
         for op in ops:
             self.b.position = op.position
-            self.values.update(zip(op.outputs, self._copy(op), strict=True))
+            for old, new in zip(op.outputs, self._copy(op), strict=True):
+                self.values[old] = inherit_name(new, old)
         self.b.position = position
 
     def _indices(self, op: Op) -> list[Index]:
@@ -88,7 +104,8 @@ class Copier:
     def _copy(self, op: Op) -> Sequence[Value]:
         b, name, operands = self.b, op.name, self.get(op.inputs)
         if name == "core.load":
-            return [b.load(operands[0], self._indices(op))]
+            x, indices = operands[0], self._indices(op)
+            return [b.load(x, indices) if len(indices) == x.type.rank else b.load_flat(x, *indices)]
         if name == "arith.constant":
             return [b.constant(op.attrs["value"], op.result.type.dtype)]
         if name == "core.index":
@@ -96,9 +113,20 @@ class Copier:
         if name == "core.assert":
             b.add_assertion(operands[0], op.attrs["message"])
             return []
+        if name in KERNEL_OPS and name != "kernel.launch":
+            return self._copy_in_order(op)
         if op.regions:
             return self._copy_structured(op, operands)
         return b.ops(name, operands, [x.type.dtype for x in op.outputs], **op.attrs)
+
+    def _copy_in_order(self, op: Op) -> Values:
+        position = self._indices(op)[0] if "indices" in op.attrs else None
+        attrs = {key: value for key, value in op.attrs.items() if key not in INDEXED}
+        types = [x.type for x in op.outputs]
+        scopes = [self.b.region(partial(self.block, block), types) for block in op.blocks]
+        return self.b.in_order(
+            op.name, self.get(own_operands(op)), position, types, scopes, **attrs
+        )
 
     def _copy_structured(self, op: Op, operands: list[Value]) -> Sequence[Value]:
         b, first, last = self.b, op.blocks[0], op.blocks[-1]

@@ -1,47 +1,27 @@
-"""The core: the few ops that every dialect lowers to, and questions that passes ask of them.
-
-*Host* ops take and give tensors, and stand in a `core.function`:
-
-    core.constant  the tensor `value`, a `Dense`
-    core.generic   its body gives one element of each result from the indices `vars`
-    core.scatter   its body gives a condition, a row-major position and a value for each operand;
-                   the body's arguments are the operands, to be read at that position alone
-    core.check     a body like a generic's, run for its assertions
-    core.reshape   the same elements under another shape
-    core.repeat    runs its body `count` times on the values that it carries
-    core.require   rejects a call where `size` is negative
-
-A *body* holds `arith`, `math` and `complex` ops on scalars, and:
-
-    core.load      the element of a tensor at `indices`; any value where they are out of range
-    core.index     the one entry of `indices`, as an i32
-    core.reduce    accumulators that start as the operands; the first region takes one step for each
-                   point of `vars`, and the second joins two sets of accumulators, in any grouping
-                   and, unless `ordered`, in any order
-    core.for       takes its steps in order; the first operand counts them
-    core.assert    fails the call with `message` unless its operand holds
-
-`core.while` (a condition, then a body) and `core.if` stand at either level. Every region ends in
-`core.yield`. Where `indices` depend on data, the last operands are the values of the variables
-in `bound`.
-"""
+"""Questions that passes ask of our ops, which `ir/definitions` defines."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from xdsl.ir import Block
 
 from compiler_bridge.ir.dense import Number
-from compiler_bridge.ir.index import Index, Var, product, substitute, variables
+from compiler_bridge.ir.elements import ELEMENTS, WORD_BITS, Storage
+from compiler_bridge.ir.index import Index, Var, ceil_divide, product, substitute, variables
 from compiler_bridge.ir.ops import Op, Value, ops_of, producer, walk
-from compiler_bridge.ir.types import Type, device_words
+from compiler_bridge.ir.types import Type
 
-KERNELS = ("core.generic", "core.scatter", "core.check")
+KERNELS = ("core.generic", "core.scatter", "core.check", "kernel.launch")
 """The host ops that have a body, and become dispatches."""
 HOST_CONTROL = ("core.repeat", "core.while", "core.if")
 LOOPS = ("core.reduce", "core.for", "core.while")
+
+VECTOR = 4
+"""The lanes of WGSL's widest vector."""
+MOST_GROUPS = 65535
+"""The workgroups in one dimension of a grid."""
 
 TYPICAL_SIZE = 512
 """What a `?` extent is taken to be where a choice depends on it."""
@@ -64,6 +44,20 @@ class Signature(NamedTuple):
 
 def functions(module: Op) -> list[Op]:
     return [op for op in ops_of(module.body) if op.name == "core.function"]
+
+
+def kernels(module: Op) -> list[Op]:
+    return [op for op in ops_of(module.body) if op.name == "core.kernel"]
+
+
+def launch_of(kernel: Op) -> Op:
+    """The op that does an outlined kernel's work."""
+    return ops_of(kernel.body)[-2]
+
+
+def grid_width(groups: Index) -> int:
+    """Workgroups that one dimension cannot hold are laid out in rows of this length."""
+    return -(-groups // -(-groups // MOST_GROUPS)) if isinstance(groups, int) else MOST_GROUPS
 
 
 def host_ops(block: Block) -> list[Op]:
@@ -116,17 +110,43 @@ def typical(size: Index) -> int:
     return max(guess, 1)
 
 
+def point_count(loop_vars: Iterable[Var]) -> Index:
+    return product(extents(loop_vars))
+
+
 def trip_count(loop_vars: Iterable[Var]) -> int:
     """The typical number of points in a domain."""
-    return typical(product(extents(loop_vars)))
+    return typical(point_count(loop_vars))
 
 
-def byte_size(type: Type) -> Index:
-    """The bytes that a tensor takes in a buffer."""
-    return 4 * device_words(type.dtype) * product(type.shape)
+def vector_width(domain: Sequence[Var]) -> int:
+    """How many neighbouring points of a domain can be taken at once."""
+    return VECTOR if domain and extents(domain)[-1] % VECTOR == 0 else 1
+
+
+def byte_size(type: Type, storage: Storage = "word") -> Index:
+    """The bytes that a tensor takes in a buffer, in whole words."""
+    return (
+        ceil_divide(ELEMENTS[type.dtype].stored_bits(storage) * product(type.shape), WORD_BITS) * 4
+    )
 
 
 def bound_values(op: Op) -> Iterable[tuple[Var, Value]]:
     """The variables of a load's or an index's expressions that stand for its operands."""
     bound = op.attrs["bound"]
     return zip(bound, op.inputs[len(op.inputs) - len(bound) :], strict=True)
+
+
+def own_operands(op: Op) -> Sequence[Value]:
+    """An op's operands, less those that only give its indices their data."""
+    bound = op.attrs.get("bound")
+    return op.inputs[: -len(bound)] if bound else op.inputs
+
+
+def indexed(
+    operands: Sequence[Value], indices: Sequence[Index]
+) -> tuple[Sequence[Value], dict[str, Any]]:
+    """The operands and attributes of an op with indices, tied to the data that those depend on."""
+    data = {var: var.value for index in indices for var in variables(index) if var.value}
+    bound = tuple(sorted(data, key=lambda var: var.order)) if data else ()
+    return [*operands, *[data[var] for var in bound]], {"indices": tuple(indices), "bound": bound}

@@ -8,13 +8,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from compiler_bridge.ir.elements import float_format
 from compiler_bridge.ir.types import ELEMENTS, bit_width, is_complex, is_float, is_unsigned
 
 Number: TypeAlias = Any
 """An int, a float or a complex number, as the dtype beside it says. An i1 is 0 or 1."""
-
-# Bits of precision, and the least and greatest exponent of a normal number.
-_FLOAT_FORMATS = {"f16": (11, -14, 15), "bf16": (8, -126, 127), "f32": (24, -126, 127)}
 
 
 def representable(value: Number, dtype: str) -> Number:
@@ -33,7 +31,7 @@ def representable(value: Number, dtype: str) -> Number:
 def _rounded(value: float, dtype: str) -> float:
     if dtype == "f64" or value == 0 or not math.isfinite(value):
         return value
-    precision, least, greatest = _FLOAT_FORMATS[dtype]
+    precision, least, greatest = float_format(dtype)
     exponent = math.frexp(value)[1] - 1
     if exponent <= greatest:
         unit = max(exponent, least) - precision + 1
@@ -49,13 +47,13 @@ def pack(value: Number, dtype: str) -> bytes:
     if dtype == "bf16":
         return struct.pack("<f", value)[2:]
     parts = (value.real, value.imag) if is_complex(dtype) else (value,)
-    return struct.pack("<" + ELEMENTS[dtype].packing, *parts)
+    return struct.pack("<" + ELEMENTS[dtype].host, *parts)
 
 
 def unpack(data: bytes | memoryview, dtype: str) -> Number:
     if dtype == "bf16":
         return struct.unpack("<f", b"\0\0" + bytes(data))[0]
-    parts = struct.unpack("<" + ELEMENTS[dtype].packing, data)
+    parts = struct.unpack("<" + ELEMENTS[dtype].host, data)
     if is_complex(dtype):
         return complex(*parts)
     return int(parts[0]) if dtype == "i1" else parts[0]

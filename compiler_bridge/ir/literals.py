@@ -45,7 +45,7 @@ def number(value: Number, dtype: str) -> str:
 
 def elements(dense: Dense) -> str:
     """`dense<...>`, without its type. A large constant's elements are left out."""
-    if dense.resource is not None:
+    if dense.resource is not None and dense.data is None:
         return f"dense_resource<{identifier(dense.resource)}>"
     if dense.is_splat:
         return f"dense<{number(dense.at(0), dense.dtype)}>"

@@ -7,8 +7,8 @@ import and to verify than a whole compile may take.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, TypeAlias, cast
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from xdsl.ir import (
     Block,
@@ -23,16 +23,62 @@ from xdsl.ir import (
 )
 
 from compiler_bridge.diagnostics import START, Position
+from compiler_bridge.ir.index import Index, Var
 from compiler_bridge.ir.types import Type
 
 Value: TypeAlias = SSAValue[Type]
 
 
+T = TypeVar("T")
+
+
+class Attribute(Generic[T]):
+    """Typed access to the entry of an op's `attrs` that has the same name."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._key = name
+
+    def __get__(self, op: Op, owner: type) -> T:
+        value: T = op.attrs[self._key]
+        return value
+
+    def __set__(self, op: Op, value: T) -> None:
+        op.attrs[self._key] = value
+
+
 class Op(Operation):
-    """`Op("arith.addf", [a, b], [a.type])`; each of `blocks` becomes a region of its own."""
+    """`Op("arith.addf", [a, b], [a.type])`; each of `blocks` becomes a region of its own.
+
+    `ir/definitions` says which of our ops has which of the attributes below.
+    """
 
     name = "webgpu.op"
     traits = OpTraits(tuple)
+
+    bound: Attribute[tuple[Var, ...]] = Attribute()
+    bytes: Attribute[Index] = Attribute()
+    callee: Attribute[str] = Attribute()
+    count: Attribute[Index] = Attribute()
+    flops: Attribute[Index] = Attribute()
+    guarded: Attribute[bool] = Attribute()
+    indices: Attribute[tuple[Index, ...]] = Attribute()
+    kernel: Attribute[str] = Attribute()
+    kind: Attribute[str] = Attribute()
+    lines: Attribute[Collection[int]] = Attribute()
+    message: Attribute[str] = Attribute()
+    ordered: Attribute[bool] = Attribute()
+    ordinal: Attribute[int] = Attribute()
+    predicate: Attribute[str] = Attribute()
+    schedule: Attribute[dict[str, Any]] = Attribute()
+    size: Attribute[Index] = Attribute()
+    space: Attribute[str] = Attribute()
+    static_position: Attribute[Sequence[int]] = Attribute()
+    sym_name: Attribute[str] = Attribute()
+    updated: Attribute[int] = Attribute()
+    value: Attribute[Any] = Attribute()
+    var: Attribute[Var] = Attribute()
+    vars: Attribute[tuple[Var, ...]] = Attribute()
+    words: Attribute[Sequence[Index | Sequence[int]]] = Attribute()
 
     def __init__(
         self,
@@ -120,6 +166,48 @@ def add_arguments(block: Block, types: Iterable[Type]) -> Sequence[Value]:
     return added
 
 
+def append(block: Block, op: Op) -> None:
+    """`Block.add_op`, less its check of all the block's ancestors, which a new op is not among."""
+    last = block._last_op
+    op.parent, op._prev_op, op._next_op, block._last_op = block, last, None, op
+    if last is None:
+        block._first_op = op
+    else:
+        last._next_op = op
+
+
+def take_ops(block: Block) -> list[Op]:
+    """Empty a block. Its ops keep their operands, and may be appended again."""
+    ops = ops_of(block)
+    block._first_op = block._last_op = None
+    for op in ops:
+        op.parent = op._prev_op = op._next_op = None
+    return ops
+
+
+def name_of(value: Value) -> str | None:
+    """The name that a value had in the source, or that a pass gave it."""
+    return value._name
+
+
+def set_name(value: Value, name: str | None) -> Value:
+    value._name = name
+    return value
+
+
+def inherit_name(value: Value, model: Value) -> Value:
+    """Name a value after the one that it stands for, unless it has a name or is a constant."""
+    if model._name and not value._name:
+        op = producer(value)
+        if op is not None and op.name != "arith.constant":
+            value._name = model._name
+    return value
+
+
+def retype(value: Value, type: Type) -> None:
+    value._type = type
+
+
 def ops_of(block: Block) -> list[Op]:
     """A block's ops, as a list that stays the same while the block is changed."""
     found = []
@@ -163,6 +251,12 @@ def users(value: Value) -> list[Op]:
         found.append(use._operation)
         use = use._next_use
     return cast("list[Op]", found)
+
+
+def only_user(value: Value) -> Op | None:
+    """The op that uses a value, if it has exactly one use."""
+    use = value.first_use
+    return cast("Op", use._operation) if use is not None and use._next_use is None else None
 
 
 def parent(op: Op) -> Op | None:

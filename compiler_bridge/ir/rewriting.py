@@ -10,22 +10,20 @@ from xdsl.ir import Block, SSAValue, SSAValues
 
 from compiler_bridge.diagnostics import CompileError, Refusal
 from compiler_bridge.ir.builder import Builder
+from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.ops import (
     Op,
     Value,
     arguments,
+    inherit_name,
     ops_of,
     producer,
     terminator,
     users,
-    walk,
     yielded,
 )
 
 Rule: TypeAlias = Callable[[Builder, Op], "Value | Sequence[Value] | None"]
-
-_PURE_DIALECTS = ("arith.", "math.", "complex.", "vector.", "tensor.", "wgsl.", "core.", "hal.")
-_EFFECTS = ("core.assert", "core.check", "core.require", "core.size", "core.store")
 
 
 class _Rewriter(Builder):
@@ -58,7 +56,7 @@ class _Rewriter(Builder):
 
 def replace(op: Op, values: Sequence[Value]) -> None:
     for old, new in zip(op.outputs, values, strict=True):
-        old.replace_all_uses_with(new)
+        old.replace_all_uses_with(inherit_name(new, old))
     op.remove()
 
 
@@ -81,13 +79,6 @@ def rewrite(module: Op, rules: Mapping[str, Rule]) -> None:
         for block in op.blocks:
             if _rewrite_block(block, rules):
                 remove_dead_ops(block)
-
-
-def has_effects(op: Op) -> bool:
-    if op.name in _EFFECTS or not op.name.startswith(_PURE_DIALECTS):
-        return True
-    inner = (nested for block in op.blocks for nested in walk(block))
-    return any(x.name in _EFFECTS or (x.name == "core.dispatch" and not x.results) for x in inner)
 
 
 def _renumbered(values: Sequence[Any], kept: Sequence[bool]) -> tuple[Any, ...]:

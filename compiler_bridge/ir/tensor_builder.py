@@ -11,7 +11,7 @@ from xdsl.ir import Block
 from compiler_bridge.diagnostics import START, Position, Refusal
 from compiler_bridge.ir.builder import Builder
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import KERNELS, extents, indices_of, new_vars, number
+from compiler_bridge.ir.core import KERNELS, extents, indexed, indices_of, new_vars, number
 from compiler_bridge.ir.dense import Dense, Number
 from compiler_bridge.ir.index import (
     INT32_MAX,
@@ -22,10 +22,21 @@ from compiler_bridge.ir.index import (
     complexity,
     delinearize,
     linearize,
+    recombine,
     substitute,
     variables,
 )
-from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, walk, yielded
+from compiler_bridge.ir.ops import (
+    Op,
+    Value,
+    append,
+    arguments,
+    new_block,
+    ops_of,
+    producer,
+    walk,
+    yielded,
+)
 from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.types import Type, signless, tensor
 
@@ -83,7 +94,7 @@ class TensorBuilder(Builder):
             scope.needs |= needs | self._needs(op)
         if not scope.depth:
             return super().insert(op)
-        scope.block.add_op(op)
+        append(scope.block, op)
         for result in op.outputs:
             self._homes[result] = scope
         return op.outputs
@@ -247,6 +258,26 @@ class TensorBuilder(Builder):
                 if isinstance(position, int) and 0 <= position < op.attrs["value"].count:
                     return self.constant(op.attrs["value"].at(position), type.dtype)
         return self._indexed("core.load", (x,), indices, type.dtype)
+
+    def load_flat(self, x: Value, position: Index) -> Value:
+        """The scalar at a row-major position, as every load is after `flatten`."""
+        return self._indexed("core.load", (x,), (recombine(position),), x.type.dtype)
+
+    def in_order(
+        self,
+        name: str,
+        operands: Values,
+        position: Index | None,
+        types: Iterable[Type] = (),
+        scopes: Sequence[Scope] = (),
+        **attrs: Any,
+    ) -> Values:
+        """An op of a launch that is neither moved nor shared. `ir/threads.py` has each."""
+        if position is not None:
+            operands, own = indexed(operands, self._as_scalars([position]))
+            attrs |= own
+        op = Op(name, operands, types, attrs, [scope.block for scope in scopes], self.position)
+        return self.insert(op, _EVERY_SCOPE)
 
     def inlined(self, generic: Op, indices: Indices) -> Values:
         """The elements of a generic's results, computed here."""

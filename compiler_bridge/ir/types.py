@@ -1,12 +1,14 @@
-"""Types. An element type, or *dtype*, is its MLIR spelling: "f32", "ui8", "complex<f32>"."""
+"""Types, and questions about their dtypes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from xdsl.ir import Data, TypeAttribute
 
+from compiler_bridge.ir.elements import ELEMENTS as ELEMENTS
 from compiler_bridge.ir.index import Index
 
 if TYPE_CHECKING:
@@ -17,33 +19,6 @@ DYNAMIC = -1
 """A `?` extent in the source. The core has an index expression in its place."""
 
 Container: TypeAlias = Literal["scalar", "tensor", "vector", "unranked", "tuple", "opaque"]
-
-
-class Element(NamedTuple):
-    kind: Literal["integer", "float", "complex"]
-    bits: int
-    packing: str
-    """The `struct` format of one element in a constant's bytes."""
-
-
-ELEMENTS = {
-    "i1": Element("integer", 1, "?"),
-    "i8": Element("integer", 8, "b"),
-    "i16": Element("integer", 16, "h"),
-    "i32": Element("integer", 32, "i"),
-    "i64": Element("integer", 64, "q"),
-    "index": Element("integer", 64, "q"),
-    "ui8": Element("integer", 8, "B"),
-    "ui16": Element("integer", 16, "H"),
-    "ui32": Element("integer", 32, "I"),
-    "ui64": Element("integer", 64, "Q"),
-    "f16": Element("float", 16, "e"),
-    "bf16": Element("float", 16, "H"),
-    "f32": Element("float", 32, "f"),
-    "f64": Element("float", 64, "d"),
-    "complex<f32>": Element("complex", 64, "ff"),
-    "complex<f64>": Element("complex", 128, "dd"),
-}
 
 
 class Type(Data[tuple[Any, ...]], TypeAttribute):
@@ -95,11 +70,17 @@ class Type(Data[tuple[Any, ...]], TypeAttribute):
         printer.print_string(f"<{self}>")
 
 
+_FLOATS = {dtype for dtype, element in ELEMENTS.items() if element.kind == "float"}
 _SCALARS = {dtype: Type("scalar", dtype) for dtype in ELEMENTS}
 
 
 def scalar(dtype: str) -> Type:
-    return _SCALARS.get(dtype) or Type("scalar", dtype)
+    return _SCALARS.get(dtype) or _unlisted_scalar(dtype)
+
+
+@lru_cache(maxsize=64)
+def _unlisted_scalar(dtype: str) -> Type:
+    return Type("scalar", dtype)
 
 
 def tensor(shape: Iterable[Index], dtype: str) -> Type:
@@ -107,7 +88,7 @@ def tensor(shape: Iterable[Index], dtype: str) -> Type:
 
 
 def is_float(dtype: str) -> bool:
-    return dtype in ("f32", "f16", "bf16", "f64")
+    return dtype in _FLOATS
 
 
 def is_complex(dtype: str) -> bool:
@@ -138,4 +119,4 @@ def part_dtype(dtype: str) -> str:
 
 def device_words(dtype: str) -> int:
     """The 32-bit words that an element takes in a buffer."""
-    return 2 if signless(dtype) == "i64" or is_complex(dtype) else 1
+    return ELEMENTS[dtype].words

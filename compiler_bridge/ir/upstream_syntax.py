@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from compiler_bridge.ir import literals
 from compiler_bridge.ir.dense import Dense
+from compiler_bridge.ir.elements import FLOAT_PAIR
 from compiler_bridge.ir.op_families import BINARY, CLASSIFIERS, CONVERSIONS, PARTS, UNARY
 from compiler_bridge.ir.ops import Op, arguments
 from compiler_bridge.ir.types import is_complex
+from compiler_bridge.ir.writer import Writer
 
-if TYPE_CHECKING:
-    from compiler_bridge.ir.printer import Printer
-
-Form: TypeAlias = Callable[["Printer", Op], "str | None"]
+Form: TypeAlias = Callable[[Writer, Op], "str | None"]
 
 _DYNAMIC_ENTRY = -(2**63)
 
@@ -22,18 +21,18 @@ _DYNAMIC_ENTRY = -(2**63)
 def _plain(form: Form, operands: int | None = None, results: int | None = 1) -> Form:
     """A form for ops with no region, and this many operands and results."""
 
-    def checked(p: Printer, op: Op) -> str | None:
+    def checked(p: Writer, op: Op) -> str | None:
         fits = operands in (None, len(op.inputs)) and results in (None, len(op.outputs))
         return form(p, op) if fits and not op.regions else None
 
     return checked
 
 
-def _module(p: Printer, op: Op) -> str | None:
+def _module(p: Writer, op: Op) -> str | None:
     return p.region(op.body) if op.blocks else None
 
 
-def _function(p: Printer, op: Op) -> str | None:
+def _function(p: Writer, op: Op) -> str | None:
     if "function_type" not in op.attrs:
         return None
     inputs, results = op.attrs["function_type"]
@@ -45,69 +44,70 @@ def _function(p: Printer, op: Op) -> str | None:
     return f"{text} {p.region(op.body, label=False)}" if op.blocks else text
 
 
-def _call(p: Printer, op: Op) -> str:
+def _call(p: Writer, op: Op) -> str:
     return f"@{literals.identifier(op.attrs['callee'])}({p.values(op.inputs)}) : {p.signature(op)}"
 
 
-def _terminator(p: Printer, op: Op) -> str:
+def _terminator(p: Writer, op: Op) -> str:
     return p.typed_values(op.inputs)
 
 
-def _constant(p: Printer, op: Op) -> str | None:
+def _constant(p: Writer, op: Op) -> str | None:
     value, type = op.attrs.get("value"), op.result.type
     if isinstance(value, Dense):
         return f"{literals.elements(value)} : {type}"
     if not isinstance(value, int | float | complex):
         return None
-    text = literals.number(value, type.dtype)
+    is_pair = type.dtype == FLOAT_PAIR
+    text = literals.number(value, "complex<f32>" if is_pair else type.dtype)
     if type.container != "scalar":
         return f"dense<{text}> : {type}"
-    if is_complex(type.dtype):
+    if is_pair or is_complex(type.dtype):
         return f" [{text[1:-1]}] : {type}"
     return text if type.dtype == "i1" else f"{text} : {type}"
 
 
-def _by_operand(p: Printer, op: Op) -> str | None:
+def _by_operand(p: Writer, op: Op) -> str | None:
     """`%a, %b : f32`, which is the first operand's type."""
     if not op.inputs:
         return None
     return f"{p.values(op.inputs)}{p.attributes(op, 'predicate')} : {op.inputs[0].type}"
 
 
-def _by_operands(p: Printer, op: Op) -> str:
+def _by_operands(p: Writer, op: Op) -> str:
     return f"{p.values(op.inputs)}{p.attributes(op)} : {p.types(op.inputs)}"
 
 
-def _by_result(p: Printer, op: Op) -> str:
+def _by_result(p: Writer, op: Op) -> str:
     return f"{p.values(op.inputs)}{p.attributes(op)} : {p.types(op.outputs)}".lstrip()
 
 
-def _conversion(p: Printer, op: Op) -> str:
+def _conversion(p: Writer, op: Op) -> str:
     return f"{_by_operands(p, op)} to {op.result.type}"
 
 
-def _compare(p: Printer, op: Op) -> str:
+def _compare(p: Writer, op: Op) -> str:
     return f"{op.attrs['predicate']}, {_by_operand(p, op)}"
 
 
-def _select(p: Printer, op: Op) -> str:
+def _select(p: Writer, op: Op) -> str:
     condition = op.inputs[0].type
     written = "" if condition.container == "scalar" else f"{condition}, "
     return f"{p.values(op.inputs)} : {written}{op.result.type}"
 
 
-def _empty(p: Printer, op: Op) -> str:
+def _empty(p: Writer, op: Op) -> str:
     return f"({p.values(op.inputs)}) : {op.result.type}"
 
 
-def _extract(p: Printer, op: Op) -> str | None:
+def _extract(p: Writer, op: Op) -> str | None:
     if not op.inputs:
         return None
     source, *indices = op.inputs
     return f"{p.value(source)}[{p.values(indices)}] : {source.type}"
 
 
-def _lane(p: Printer, op: Op) -> str | None:
+def _lane(p: Writer, op: Op) -> str | None:
     position = op.attrs.get("static_position")
     if not isinstance(position, list | tuple) or _DYNAMIC_ENTRY in position:
         return None
@@ -115,12 +115,12 @@ def _lane(p: Printer, op: Op) -> str | None:
     return f"{p.value(source)}{p.attribute(position)} : {op.result.type} from {source.type}"
 
 
-def _push_constant(p: Printer, op: Op) -> str:
+def _push_constant(p: Writer, op: Op) -> str:
     alignment = f" alignment({op.attrs['alignment']})" if "alignment" in op.attrs else ""
     return f"[{op.attrs['ordinal']}]{alignment} : {op.result.type}"
 
 
-def _structured(p: Printer, op: Op) -> str | None:
+def _structured(p: Writer, op: Op) -> str | None:
     segments = op.attrs.get("operandSegmentSizes")
     if not isinstance(segments, list) or not segments or not isinstance(segments[0], int):
         return None
@@ -134,7 +134,7 @@ def _structured(p: Printer, op: Op) -> str | None:
     return f"{text} -> {p.result_types(op)}" if op.results else text
 
 
-def _for(p: Printer, op: Op) -> str | None:
+def _for(p: Writer, op: Op) -> str | None:
     if op.attrs or len(op.blocks) != 1 or not 1 <= len(op.body.args) == len(op.inputs) - 2:
         return None
     counter, *carried = arguments(op.body)
@@ -148,7 +148,7 @@ def _for(p: Printer, op: Op) -> str | None:
     return f"{text} {p.region(op.body, label=False)}"
 
 
-def _if(p: Printer, op: Op) -> str:
+def _if(p: Writer, op: Op) -> str:
     results = f" -> ({p.types(op.outputs)})" if op.results else ""
     return f"{p.values(op.inputs)}{results} " + " else ".join(map(p.region, op.blocks))
 

@@ -7,6 +7,7 @@ op. NVIDIA's and Mesa's compilers both do this. A `core.opaque` is hidden in the
 
 from __future__ import annotations
 
+from functools import partial
 from typing import cast
 
 from compiler_bridge.analysis.dependence import Dependence, find_contraction
@@ -17,6 +18,7 @@ from compiler_bridge.ir.ops import Op, Value, parent, producer, users, yielded
 from compiler_bridge.ir.rewriting import Rule, rewrite
 from compiler_bridge.ir.types import is_complex, part_dtype
 from compiler_bridge.legalize.calls import call
+from compiler_bridge.profiles import Profile
 
 # Narrower floats are rounded after each op, and no driver regroups across that.
 _REGROUPED = ("f32", "f64", "complex<f32>", "complex<f64>")
@@ -96,7 +98,7 @@ class _Constants:
             self._products.add(op.result)
 
 
-def _keep_first_zero(b: Builder, op: Op) -> None:
+def _keep_first_zero(profile: Profile, b: Builder, op: Op) -> None:
     """A driver drops the +0 that a sum starts from, so negative zeros would add up to -0.
 
     A tiled contraction keeps its sums in a loop, from which the zero cannot be dropped.
@@ -107,7 +109,7 @@ def _keep_first_zero(b: Builder, op: Op) -> None:
         return
     if step.name not in ("arith.addf", "complex.add") or _is_never_negative(step.inputs[1]):
         return
-    if kernel.name == "core.generic" and find_contraction(kernel, Dependence(kernel)):
+    if kernel.name == "core.generic" and find_contraction(kernel, Dependence(kernel), profile):
         return
     readers = users(total)
     b = Builder(b.block, cast("Op", op.next_op), op.position)
@@ -143,7 +145,7 @@ class KeepFloatOrder(Pass):
             **dict.fromkeys(_PRODUCTS, _on_floats(constants.multiply)),
             **dict.fromkeys(_TRANSPARENT, _on_floats(constants.pass_on)),
             "math.fma": _on_floats(constants.multiply_add),
-            "core.reduce": _keep_first_zero,
+            "core.reduce": partial(_keep_first_zero, compilation.profile),
             "core.opaque": lambda b, op: _hidden(b, op.inputs[0]),
         }
         rewrite(module, rules)

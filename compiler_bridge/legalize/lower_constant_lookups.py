@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.builder import Builder
+from compiler_bridge.ir.core import indexed
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.ops import Op, Value, parent, producer
 from compiler_bridge.ir.rewriting import rewrite
@@ -29,9 +30,10 @@ def _flat_table(b: Builder, table: Dense) -> Value:
     if table.count > SMALL_TABLE or table.data is None:
         attrs = {"value": replace(table, shape=(table.count,))}
         return b.insert(Op("arith.constant", (), [type], attrs, position=b.position))[0]
-    [variable] = b.insert(Op("core.variable", (), [type], position=b.position))
+    [variable] = b.insert(Op("kernel.alloc", (), [type], {"space": "private"}, (), b.position))
     elements = [b.constant(value, table.dtype) for value in table.values()]
-    b.insert(Op("core.store", [variable, *elements], position=b.position))
+    operands, attrs = indexed([variable, *elements], [0])
+    b.insert(Op("kernel.store", operands, (), attrs, position=b.position))
     return variable
 
 

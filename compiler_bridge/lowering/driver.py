@@ -7,6 +7,7 @@ from xdsl.ir import Block
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Position, Refusal
 from compiler_bridge.ir.core import Port, Signature
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var
 from compiler_bridge.ir.ops import (
     Op,
@@ -39,6 +40,7 @@ class LowerToCore(Pass):
     """Inlines calls, binds `?` sizes, folds constants, and lowers every dialect."""
 
     name = "lower-to-core"
+    level = Level.TENSORS
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         source = entry_function(module, compilation.function)
@@ -71,6 +73,7 @@ class LowerToCore(Pass):
         }
         for op in ops_of(module.body):
             module.body.detach_op(op)
+        module.attrs = {}
         module.body.add_op(Op("core.function", (), (), attrs, [b.block], source.position))
 
 

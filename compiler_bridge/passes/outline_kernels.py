@@ -13,18 +13,24 @@ from typing import Any
 from xdsl.ir import Block
 
 from compiler_bridge.analysis.dependence import index_ops
+from compiler_bridge.analysis.kernel_names import kernel_name
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
+from compiler_bridge.ir.definitions import DEFINITIONS
+from compiler_bridge.ir.definitions.definition import Level
+from compiler_bridge.ir.definitions.scalar_ops import SCALAR_OPS
 from compiler_bridge.ir.dense import pack
-from compiler_bridge.ir.index import Index, Var, minimum, product, show, variables
+from compiler_bridge.ir.index import Index, Var, is_size, maximum, minimum, product, show, variables
 from compiler_bridge.ir.ops import (
     Op,
     Value,
     add_arguments,
     arguments,
+    inherit_name,
     new_block,
     ops_of,
     producer,
+    set_name,
     walk,
 )
 from compiler_bridge.ir.rewriting import remove_dead_ops
@@ -32,11 +38,11 @@ from compiler_bridge.ir.types import device_words, scalar
 
 SMALL_TABLE = 32
 """A constant of no more elements, read at indices that data decides, lives in the shader."""
-_NOT_ARITHMETIC = ("core.", "arith.constant", "arith.select")
 
 
 class OutlineKernels(Pass):
     name = "outline-kernels"
+    level = Level.OUTLINED
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         kernels: dict[Hashable, Op] = {}
@@ -75,8 +81,9 @@ def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
     for x in scalars:
         words += [(function.body.args.index(x), k) for k in range(device_words(x.type.dtype))]
     attrs: dict[str, Any] = {
+        "updated": len(op.inputs),
         "words": words,
-        "lines": sorted({*op.attrs.pop("lines"), *(other.position.line for other in inner)}),
+        "lines": sorted({*op.attrs.pop("lines", ()), *(other.position.line for other in inner)}),
         "flops": _flops(op.body) * product(extents(op.attrs["vars"])),
         "bytes": _traffic(op, reads),
     }
@@ -85,17 +92,17 @@ def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
     assert op.parent is not None and function.parent is not None
     op.parent.insert_op_before(dispatch, op)
     for old, new in zip(op.outputs, dispatch.outputs, strict=True):
-        old.replace_all_uses_with(new)
+        old.replace_all_uses_with(inherit_name(new, old))
     key = (_fingerprint(op, inner, [*reads, *tables, *scalars]), *tables)
     if key in kernels:
         op.remove()
     else:
         op.parent.detach_op(op)
         block = _isolated(op, inner, reads, tables, scalars, sizes)
-        name = {"sym_name": f"{_describe(op, inner)}_{len(kernels)}"}
+        name = {"sym_name": f"{kernel_name(op)}_{len(kernels)}"}
         kernels[key] = Op("core.kernel", (), (), name, [block], op.position)
         function.parent.insert_op_before(kernels[key], function)
-    attrs["kernel"] = kernels[key]
+    dispatch.kernel = kernels[key].sym_name
 
 
 def _isolated(
@@ -111,7 +118,7 @@ def _isolated(
     local = dict(zip(reads, add_arguments(block, [x.type for x in reads]), strict=True))
     for position, (x, argument) in enumerate(local.items()):
         hint = re.sub(r"\W", "", x.name_hint or "", flags=re.ASCII)[:24]
-        argument._name = f"in{position}_{hint}" if hint else f"in{position}"
+        set_name(argument, f"in{position}_{hint}" if hint else f"in{position}")
     op.operands = add_arguments(block, [x.type for x in op.inputs])
     ordinal = 0
 
@@ -152,6 +159,8 @@ def _fingerprint(kernel: Op, inner: Sequence[Op], captured: Sequence[Value]) -> 
             return show(value[0], name)
         if key in ("vars", "bound"):
             return tuple((name(v), v.low, v.high, show(v.extent or 0, name)) for v in value)
+        if key == "label":
+            return None
         if key == "value":
             return pack(value, op.result.type.dtype)
         return (repr(value), op.position.line) if key == "message" else repr(value)
@@ -162,22 +171,12 @@ def _fingerprint(kernel: Op, inner: Sequence[Op], captured: Sequence[Value]) -> 
         attrs = tuple([attribute(op, key, value) for key, value in op.attrs.items()])
         defined = [*op.outputs, *(x for block in op.blocks for x in arguments(block))]
         parts.append((op.name, operands, attrs, tuple([x.type.dtype for x in defined])))
+        if op.name in ("kernel.alloc", "kernel.launch"):
+            parts.append(tuple([x.type.shape for x in op.outputs]))
+
         for x in defined:
             numbers[x] = len(numbers)
     return tuple(parts)
-
-
-def _describe(kernel: Op, inner: Sequence[Op]) -> str:
-    names = {op.name for op in inner}
-    if kernel.name != "core.generic":
-        return kernel.name.removeprefix("core.")
-    if "core.reduce" in names:
-        return "reduce"
-    if names & {"core.for", "core.while"}:
-        return "loop"
-    if all(name.startswith(_NOT_ARITHMETIC) for name in names):
-        return "copy" if "core.load" in names else "fill"
-    return "elementwise"
 
 
 def _flops(block: Block) -> Index:
@@ -185,9 +184,11 @@ def _flops(block: Block) -> Index:
     for op in ops_of(block):
         if op.name == "core.reduce":
             total += _flops(op.body) * product(extents(op.attrs["vars"]))
+        elif op.name == "core.for" and is_size(steps := extents(op.vars)[0]):
+            total += _flops(op.body) * maximum(steps, 0)
         elif op.regions:
             total += _flops(op.blocks[-1])
-        elif not op.name.startswith(_NOT_ARITHMETIC) and op.result.type.dtype != "i1":
+        elif op.name in SCALAR_OPS and DEFINITIONS[op.name].cost and op.result.type.dtype != "i1":
             total += 1
     return total
 

@@ -12,6 +12,8 @@ from compiler_bridge.analysis.dependence import (
     needed_ops,
     reductions,
 )
+from compiler_bridge.analysis.row_sharing import reduction_parts
+from compiler_bridge.analysis.tiling import contraction_parts
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.copying import Copier
 from compiler_bridge.ir.core import (
@@ -23,13 +25,14 @@ from compiler_bridge.ir.core import (
     new_vars,
     trip_count,
 )
+from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, linearize, product
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer
 from compiler_bridge.ir.rewriting import remove_dead_ops
-from compiler_bridge.ir.tensor_builder import Indices, Values
-from compiler_bridge.passes.layout.flatten import FlatBuilder, simplify_domain
-from compiler_bridge.passes.tiling import choose_tile, reduction_split
-from compiler_bridge.target import BINDING_SIZE
+from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
+from compiler_bridge.ir.types import device_words
+from compiler_bridge.passes.layout.flatten import simplify_domain
+from compiler_bridge.target import BINDING_SIZE, Target
 
 # Parts start at a multiple of this, so that vectors and tiles stay aligned.
 _ALIGNMENT = 16
@@ -41,41 +44,39 @@ class SplitReductions(Pass):
     def apply(self, module: Op, compilation: Compilation) -> None:
         if not compilation.opt_level:
             return
-        limit = compilation.target.limit("maxStorageBuffersPerShaderStage")
-        # The parts must fit in one binding, at up to two words an element.
-        room = min(
-            compilation.target.limit(BINDING_SIZE) // 8, compilation.limits.max_tensor_elements
-        )
         for function in functions(module):
             for op in host_ops(function.body):
-                if op.name == "core.generic" and reductions(op):
-                    _split_kernel(op, limit, room)
+                # The parts multiply the results' memory, so it must be known that there are few.
+                is_fixed = op.name == "core.generic" and is_static(op.vars)
+                if is_fixed and reductions(op) and not has_effects(op):
+                    _split_kernel(op, compilation)
 
 
-def _split_kernel(kernel: Op, limit: int, room: int) -> None:
-    dependence = Dependence(kernel)
-    contraction = find_contraction(kernel, dependence)
-    # The parts multiply the results' memory, so it must be known that there are few.
-    if not is_static(kernel.attrs["vars"]):
-        return
-    if contraction is not None:
-        parts = min(
-            choose_tile(*contraction.sizes, True)[1], room // trip_count(kernel.attrs["vars"])
-        )
-        if parts > 1:
-            _split(kernel, contraction.reduction, kernel.attrs["vars"], parts, contraction)
+def _most_parts(reduction: Op, rows: Sequence[Var], target: Target) -> int:
+    """The partial results must fit a binding."""
+    words = max(device_words(x.type.dtype) for x in reduction.outputs)
+    return target.limit(BINDING_SIZE) // (4 * words * max(trip_count(rows), 1))
+
+
+def _split_kernel(kernel: Op, compilation: Compilation) -> None:
+    dependence, profile, target = Dependence(kernel), compilation.profile, compilation.target
+    if contraction := find_contraction(kernel, dependence, profile):
+        most = _most_parts(contraction.reduction, kernel.vars, target)
+        if (parts := contraction_parts(profile, contraction.sizes, most)) > 1:
+            _split(kernel, contraction.reduction, kernel.vars, parts, contraction)
         return
     for reduction in reductions(kernel):
-        rows = [var for var in kernel.attrs["vars"] if var in dependence[reduction.result]]
-        parts = min(reduction_split(reduction, rows), room // trip_count(rows))
-        if parts > 1 and len(reduction.results) < limit // 2:
+        rows = [var for var in kernel.vars if var in dependence[reduction.result]]
+        parts = min(reduction_parts(profile, reduction, rows), _most_parts(reduction, rows, target))
+        has_room = len(reduction.results) < target.limit("maxStorageBuffersPerShaderStage") // 2
+        if parts > 1 and has_room:
             _split(kernel, reduction, rows, parts, None)
 
 
 def _split(
     kernel: Op, reduction: Op, rows: Sequence[Var], parts: int, contraction: Contraction | None
 ) -> None:
-    b, summed = FlatBuilder(kernel), reduction.attrs["vars"]
+    b, summed = TensorBuilder.before_op(kernel), reduction.attrs["vars"]
     b.position = reduction.position
     total = product(extents(summed))
     chunk = ceil_divide(total, parts * _ALIGNMENT) * _ALIGNMENT

@@ -90,7 +90,7 @@ def _packed(words: list[bytes], dtype: str) -> bytes:
     if dtype not in ("i1", "bf16"):
         convert = float if is_float(dtype) else int
         try:
-            return struct.pack(f"<{len(words)}{ELEMENTS[dtype].packing}", *map(convert, words))
+            return struct.pack(f"<{len(words)}{ELEMENTS[dtype].host}", *map(convert, words))
         except (ValueError, OverflowError, struct.error):
             pass  # hexadecimal, out of range or wrong: each is looked at below
     packed = {word: _packed_word(word.strip().decode(), dtype) for word in dict.fromkeys(words)}

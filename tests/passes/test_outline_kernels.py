@@ -6,11 +6,11 @@ from tests.kernels import module
 
 def test_sizes_and_scalars_become_push_constants(filecheck):
     source = """
-    // CHECK:      core.kernel @elementwise_0(%in0_x: tensor<?xf32>)
+    // CHECK:      core.kernel @mul_0(%in0_x: tensor<{s0}xf32>)
     // CHECK-NEXT:   [[N:%.*]] = hal.interface.constant.load[0] : i32
     // CHECK-NEXT:   core.size s0 = [[N]]
     // CHECK-NEXT:   hal.interface.constant.load[1] : f32
-    // CHECK:      core.dispatch @elementwise_0(%x) push_constants(s0, arg1[0])
+    // CHECK:      core.dispatch @mul_0(%x) push_constants(s0, argument(1, 0))
     func.func @main(%x: tensor<?xf32>, %scale: f32) -> tensor<?xf32> {
       %r = linalg.map ins(%x : tensor<?xf32>) outs(%x : tensor<?xf32>) (%a: f32) {
         %scaled = arith.mulf %a, %scale : f32

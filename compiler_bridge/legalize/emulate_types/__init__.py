@@ -11,27 +11,22 @@ from xdsl.ir import Block
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Refusal
 from compiler_bridge.ir.builder import Builder
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
+from compiler_bridge.ir.definitions.scalar_ops import SCALAR_OPS
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, retype, walk
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.types import Type, is_complex, is_float, signless
 from compiler_bridge.legalize.calls import call, is_register
 from compiler_bridge.legalize.emulate_types import conversions, floats, i64, integers
 from compiler_bridge.legalize.emulate_types.site import HELD_IN, Ranges, Site
 
-_SCALAR_DIALECTS = ("arith.", "math.", "complex.")
-_SCALAR_CORE_OPS = frozenset(
-    f"core.{name}"
-    for name in (
-        *("bessel_i1e", "digamma", "erf_inv", "lgamma", "polygamma", "zeta"),
-        *("next_after", "quantize_to_f16", "reduce_precision"),
-    )
-)
+# `opt` can run this pass on a source, where these still stand.
+_SOURCE_OPS = ("arith.index_cast", "arith.index_castui", "complex.constant")
 # The ops whose i1 operands WGSL's bool can stand for.
 _LOGICAL = ("arith.andi", "arith.ori", "arith.xori", "arith.select")
 
 
 def _is_scalar_op(op: Op) -> bool:
-    named = op.name.startswith(_SCALAR_DIALECTS) or op.name in _SCALAR_CORE_OPS
+    named = op.name in SCALAR_OPS or op.name in _SOURCE_OPS
     return named and len(op.results) == 1 and is_register(op.result.type)
 
 
@@ -82,7 +77,7 @@ def _emulate_in(block: Block) -> None:
         elif not _is_legal(op):
             pending.append((op, [value.type.dtype for value in (*op.inputs, op.result)]))
     for value in carried:
-        value._type = _emulated(value.type)
+        retype(value, _emulated(value.type))
     builders: dict[Block, Builder] = {}
     ranges: Ranges = {}
     for op, dtypes in pending:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable
 
 from compiler_bridge.ir.dense import Dense, Number
+from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_PAIR
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, bounds, fits_word
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.simplify import index_of
@@ -14,7 +15,7 @@ from compiler_bridge.legalize.calls import call
 from compiler_bridge.legalize.emulate_types import i64
 from compiler_bridge.legalize.emulate_types.floats import rounded
 from compiler_bridge.legalize.emulate_types.integers import extend, is_signed, truncate
-from compiler_bridge.legalize.emulate_types.site import FLOAT_PAIR, HELD_IN, WORD_PAIR, Range, Site
+from compiler_bridge.legalize.emulate_types.site import HELD_IN, Range, Site
 from compiler_bridge.legalize.float_bits import from_bits, to_bits
 
 _LEAST_F32 = 2.0**-126
@@ -54,7 +55,9 @@ def constant(site: Site) -> Value:
     low = _lanes(site, numbers, "i32")
     if min(numbers) >= INT32_MIN and max(numbers) <= INT32_MAX:
         return i64.widen(site, low, (min(numbers), max(numbers)))
-    return call(b, "vec2i", low, _lanes(site, [n >> 32 for n in numbers], "i32"), dtype=WORD_PAIR)
+    return call(
+        b, "i64_from_words", low, _lanes(site, [n >> 32 for n in numbers], "i32"), dtype=WORD_PAIR
+    )
 
 
 def _type_range(dtype: str, signed: bool) -> Range:

@@ -6,10 +6,11 @@ import operator
 from collections.abc import Callable
 from itertools import product, starmap
 
+from compiler_bridge.ir.elements import WORD_PAIR
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.legalize.calls import call, operand_of
-from compiler_bridge.legalize.emulate_types.site import WORD_PAIR, Range, Site
+from compiler_bridge.legalize.emulate_types.site import Range, Site
 
 _ANY: Range = (-(2**63), 2**63 - 1)
 _SHIFTS = ("arith.shli", "arith.shrsi", "arith.shrui")

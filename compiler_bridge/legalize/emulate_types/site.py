@@ -6,19 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from compiler_bridge.ir.builder import Builder
+from compiler_bridge.ir.elements import ELEMENTS
 from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.ir.types import signless
 
-WORD_PAIR = "vector<2xi32>"
-FLOAT_PAIR = "vector<2xf32>"
 HELD_IN = {
-    "i8": "i32",
-    "i16": "i32",
-    "i64": WORD_PAIR,
-    "f16": "f32",
-    "bf16": "f32",
-    "f64": "f32",
-    "complex<f32>": FLOAT_PAIR,
-    "complex<f64>": FLOAT_PAIR,
+    dtype: element.register
+    for dtype, element in ELEMENTS.items()
+    if dtype == signless(dtype) != element.register
 }
 
 Range: TypeAlias = tuple[int, int]

@@ -34,18 +34,11 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Op, Value, producer, users
 from compiler_bridge.passes.layout.limit_bindings import parameters
+from compiler_bridge.profiles import Profile
 
-# Ops for each element that a kernel may repeat, to spare a tensor's trip through memory.
-_REPEATED_WORK = 48
-_MOST_READERS = 3
-# Inlining recurses, and drivers choke on very long shaders.
+# Inlining recurses, and multiplies index expressions.
 _MOST_DEPTH = 80
-_MOST_OPS = 1500
 _MOST_COMPLEXITY = 96
-_LARGEST_FORMULA = 120
-# One workgroup takes a whole row, so long rows must be many to fill a GPU.
-_SHORT_ROW = 16384
-_MANY_ROWS = 256
 
 
 @dataclass(eq=False)
@@ -78,11 +71,11 @@ class Access(NamedTuple):
 
 
 class Planner:
-    def __init__(self, function: Op, bindings: int) -> None:
-        self.bindings = bindings
+    def __init__(self, function: Op, bindings: int, profile: Profile) -> None:
+        self.bindings, self.profile = bindings, profile
         self.ops = host_ops(function.body)
         self.order = {op: position for position, op in enumerate(self.ops)}
-        self.costs = {op: measure(op) for op in self.ops if op.name in KERNELS}
+        self.costs = {op: measure(op, profile) for op in self.ops if op.name in KERNELS}
         self.kernels: list[Kernel] = []
         # For each generic and each kernel that reads it, how deeply inlined each access is.
         self.accesses: dict[Op, dict[Kernel, dict[Access, int]]] = defaultdict(dict)
@@ -110,8 +103,10 @@ class Planner:
         formulas: dict[Value, int] = {}
         for op, costs in self.costs.items():
             if op.name == "core.generic" and costs.rows is None and not costs.is_serial:
-                sizes = [formulas.get(read.tensor, _LARGEST_FORMULA) for read in costs.reads]
-                if (size := costs.size + sum(sizes)) <= _LARGEST_FORMULA:
+                sizes = [
+                    formulas.get(read.tensor, self.profile.formula_ops) for read in costs.reads
+                ]
+                if (size := costs.size + sum(sizes)) <= self.profile.formula_ops:
                     formulas.update(dict.fromkeys(op.outputs, size))
         return formulas
 
@@ -189,7 +184,12 @@ class Planner:
         """Whether computing it again costs less than storing it."""
         costs = self.costs[op]
         large = [x for x in costs.tensors if 2 * typical(product(x.type.shape)) > costs.points]
-        return readers <= _MOST_READERS and costs.work <= 3 and len(large) <= 1 and not costs.rows
+        return (
+            readers <= self.profile.most_readers
+            and costs.work <= 3
+            and len(large) <= 1
+            and not costs.rows
+        )
 
     def _can_store(
         self, kernel: Kernel, op: Op, accesses: dict[Access, int], others: Sequence[Op]
@@ -220,7 +220,7 @@ class Planner:
         inner = max((sum(map(complexity, read.indices)) for read in costs.reads), default=0)
         return (
             max(accesses.values()) < _MOST_DEPTH
-            and kernel.size + costs.size * len(accesses) <= _MOST_OPS
+            and kernel.size + costs.size * len(accesses) <= self.profile.kernel_ops
             and outer * inner <= _MOST_COMPLEXITY
         )
 
@@ -251,7 +251,10 @@ class Planner:
             is_repeated = bool(access.loops) and kernel.evaluations(access) > costs.points
             if is_repeated and not is_scaling(op, costs):
                 return False
-        return kernel.repeated_work + self._repeated_work(kernel, op, accesses) <= _REPEATED_WORK
+        return (
+            kernel.repeated_work + self._repeated_work(kernel, op, accesses)
+            <= self.profile.repeated_work
+        )
 
     def _repeated_work(self, kernel: Kernel, op: Op, accesses: dict[Access, int]) -> float:
         """Ops, for each element that the kernel handles, beyond computing the generic once."""
@@ -273,7 +276,11 @@ class Planner:
         if costs.is_contraction:
             return kernel.rows is None and kernel.points <= rows
         row_work = max(costs.row_steps, kernel.points // max(rows, 1))
-        is_parallel = kernel.points <= rows or rows >= _MANY_ROWS or row_work <= _SHORT_ROW
+        is_parallel = (
+            kernel.points <= rows
+            or rows >= self.profile.many_rows
+            or row_work <= self.profile.fused_row
+        )
         return is_parallel and kernel.rows in (None, atoms)
 
 

@@ -27,25 +27,14 @@ from compiler_bridge.ir.index import (
     is_size,
     linearize,
     product,
-    recombine,
     stride,
     substitute,
     variables,
 )
-from compiler_bridge.ir.ops import Op, Value, ops_of, walk
+from compiler_bridge.ir.ops import Op, ops_of, walk
 from compiler_bridge.ir.rewriting import replace
-from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder
-
-
-class FlatBuilder(TensorBuilder):
-    """Builds flattened kernels ahead of `op`."""
-
-    def __init__(self, op: Op) -> None:
-        assert op.parent is not None
-        super().__init__(op.parent, op, op.position)
-
-    def load(self, x: Value, indices: Indices) -> Value:
-        return self._indexed("core.load", (x,), (recombine(indices[0]),), x.type.dtype)
+from compiler_bridge.ir.tensor_builder import TensorBuilder
+from compiler_bridge.profiles import Profile
 
 
 class Flatten(Pass):
@@ -55,22 +44,23 @@ class Flatten(Pass):
         for function in functions(module):
             for op in host_ops(function.body):
                 if op.name in KERNELS:
-                    _flatten(op)
+                    _flatten(op, compilation.profile)
 
 
-def _flatten(kernel: Op) -> None:
+def _flatten(kernel: Op, profile: Profile) -> None:
     inner = list(walk(kernel.body))
     for op in inner:
         if op.name == "core.load":
             op.attrs["indices"] = (linearize(op.attrs["indices"], op.inputs[0].type.shape),)
     if kernel.name == "core.check":
         _drop_repeats(kernel)
-    simplify_domain(kernel)
+    if kernel.name != "kernel.launch":
+        simplify_domain(kernel)
     reductions = [op for op in inner if op.name == "core.reduce"]
     for op in reductions:
         simplify_domain(op, reorder=not op.attrs["ordered"])
     if any(len(op.attrs["vars"]) > 1 for op in reductions):
-        _sum_channels_last(kernel)
+        _sum_channels_last(kernel, profile)
     if len(inner) == 2 and kernel.name == "core.generic":
         _alias_if_unmoved(kernel)
 
@@ -155,9 +145,9 @@ def _merge_neighbours(domain: list[Var], ops: Sequence[Op]) -> None:
         _substitute(ops, values)
 
 
-def _sum_channels_last(kernel: Op) -> None:
+def _sum_channels_last(kernel: Op, profile: Profile) -> None:
     """A tile of a convolution's sum then stays at one place in the window, and checks it once."""
-    contraction = find_contraction(kernel, Dependence(kernel))
+    contraction = find_contraction(kernel, Dependence(kernel), profile)
     if contraction is not None:
         summed = contraction.summed
         longest = max(reversed(summed), key=lambda var: typical(extents([var])[0]))
@@ -175,4 +165,4 @@ def _alias_if_unmoved(generic: Op) -> None:
     same_count = product(source.type.shape) == product(extents(domain))
     if same_count and load.attrs["indices"][0] == position:
         alias = Op("core.reshape", [source], [generic.result.type], position=generic.position)
-        replace(generic, FlatBuilder(generic).insert(alias))
+        replace(generic, TensorBuilder.before_op(generic).insert(alias))

@@ -13,6 +13,7 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError
 from compiler_bridge.ir.copying import Copier
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
+from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.index import Index, delinearize, linearize, product
 from compiler_bridge.ir.ops import Op, Value, ops_of, producer, walk
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
@@ -33,7 +34,9 @@ class LimitBindings(Pass):
                 _pack_parameters(op, shared, limit)
                 if _bindings(op) <= limit:
                     continue
-                for part in _by_result(op) if len(op.results) > 1 else [op]:
+                for part in (
+                    _by_result(op) if len(op.results) > 1 and op.name != "kernel.launch" else [op]
+                ):
                     while _bindings(part) > limit:
                         _pack_operands(part, limit)
             if crowded:
@@ -64,16 +67,12 @@ def _pack_parameters(kernel: Op, shared: set[Value], limit: int) -> None:
 
 
 def _bindings(op: Op) -> int:
-    return len(loaded_tensors(op)) + max(len(op.results), 1) if op.name in KERNELS else 0
-
-
-def _builder(op: Op) -> TensorBuilder:
-    assert op.parent is not None
-    return TensorBuilder(op.parent, op, op.position)
+    """A kernel with an assertion also binds the status."""
+    return len(loaded_tensors(op)) + len(op.results) + has_effects(op) if op.name in KERNELS else 0
 
 
 def _by_result(op: Op) -> list[Op]:
-    b, domain = _builder(op), extents(op.attrs["vars"])
+    b, domain = TensorBuilder.before_op(op), extents(op.attrs["vars"])
 
     def alone(k: int) -> Value:
         if op.name == "core.generic":
@@ -107,7 +106,7 @@ def _pack(kernel: Op, parts: Sequence[Value]) -> Value:
     starts: list[Index] = [0]
     for x in parts:
         starts.append(starts[-1] + product(x.type.shape))
-    b = _builder(kernel)
+    b = TensorBuilder.before_op(kernel)
 
     def element(i: Sequence[Index]) -> Value:
         result = None

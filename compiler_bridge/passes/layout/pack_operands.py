@@ -18,10 +18,9 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import extents, functions, host_ops, loaded_tensors, trip_count
 from compiler_bridge.ir.index import Index, linearize, product, substitute
 from compiler_bridge.ir.ops import Op, Value, producer
-from compiler_bridge.passes.layout.flatten import FlatBuilder
+from compiler_bridge.ir.tensor_builder import TensorBuilder
+from compiler_bridge.profiles import Profile
 
-# An operand that changes with each call must be read this often to pay for a dispatch.
-_LEAST_REUSE = 1024
 _PURE = ("core.constant", "core.reshape", "core.generic")
 
 
@@ -36,15 +35,17 @@ class PackOperands(Pass):
             for op in host_ops(function.body):
                 if op.name == "core.generic" and reductions(op):
                     # A copy made inside a loop cannot move to load time.
-                    _pack_factors(op, constants if op.parent is function.body else set())
+                    _pack_factors(
+                        op, constants if op.parent is function.body else set(), compilation.profile
+                    )
                 sources = loaded_tensors(op) if op.name == "core.generic" else op.inputs
                 if op.name in _PURE and constants.issuperset(sources):
                     constants.update(op.outputs)
 
 
-def _pack_factors(kernel: Op, constants: set[Value]) -> None:
+def _pack_factors(kernel: Op, constants: set[Value], profile: Profile) -> None:
     dependence = Dependence(kernel)
-    contraction = find_contraction(kernel, dependence)
+    contraction = find_contraction(kernel, dependence, profile)
     if contraction is None:
         return
     sides = (contraction.rows, contraction.columns)
@@ -54,7 +55,7 @@ def _pack_factors(kernel: Op, constants: set[Value]) -> None:
             continue
         if is_contiguous(load, factor.free[-1]) or is_contiguous(load, contraction.summed[-1]):
             continue
-        if load.inputs[0] in constants or trip_count(other.free) >= _LEAST_REUSE:
+        if load.inputs[0] in constants or trip_count(other.free) >= profile.packed_reuse:
             _pack(kernel, load, contraction, factor, dependence)
 
 
@@ -67,10 +68,10 @@ def _pack(
     # A convolution's input would grow by the size of its window.
     if product(shape) != product(source.type.shape):
         return
-    b = FlatBuilder(kernel)
+    b = TensorBuilder.before_op(kernel)
 
     def moved(indices: list[Index]) -> Index:
         return substitute(index, dict(zip(domain, indices, strict=True)))
 
-    load.operands[0] = b.generate(shape, lambda i: b.load(source, [moved(list(i))]))
+    load.operands[0] = b.generate(shape, lambda i: b.load_flat(source, moved(list(i))))
     load.attrs["indices"] = (linearize([var.expr for var in domain], shape),)

@@ -13,6 +13,7 @@ from xdsl.ir import Block
 
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import byte_size, functions, host_ops
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.index import bounds
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
 
@@ -21,6 +22,7 @@ _FEWEST_PAIRED = 4
 
 class AssignBuffers(Pass):
     name = "assign-buffers"
+    level = Level.BUFFERS
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         for function in functions(module):
@@ -39,11 +41,6 @@ def _uses(op: Op) -> list[Value]:
     return [_storage(x) for user in (op, *inner) for x in user.inputs]
 
 
-def updated_operands(dispatch: Op) -> int:
-    """How many of a dispatch's operands it writes into, as a scatter does."""
-    return len(ops_of(dispatch.attrs["kernel"].body)[-2].inputs)
-
-
 def _setup_ops(block: Block) -> set[Op]:
     """Dispatches on weights and indices alone that feed the rest, bar fills that it overwrites."""
     from_weights: dict[Op | None, bool] = {}
@@ -59,7 +56,7 @@ def _setup_ops(block: Block) -> set[Op]:
     hoisted = {op for op in ops if from_weights.get(op) and not op.results}
     for op in reversed(ops[:-1]):
         if op in hoisted or op not in from_weights:
-            only_reads = op in hoisted or (op.name == "core.dispatch" and not updated_operands(op))
+            only_reads = op in hoisted or (op.name == "core.dispatch" and not op.updated)
             for source in map(producer, _uses(op)):
                 is_wanted = source in from_weights and (only_reads or from_weights[source])
                 if source and source.name == "core.dispatch" and is_wanted:
@@ -150,7 +147,7 @@ class _Assigner:
             commands = self.setup if op in self.hoisted else out
             kept = len(op.inputs)
             if op.name == "core.dispatch":
-                kept -= updated_operands(op)
+                kept -= op.updated
             elif op.name in ("core.repeat", "core.while"):
                 kept = 0
             operands = [self.buffers[x] for x in op.inputs[:kept]]
@@ -164,7 +161,7 @@ class _Assigner:
             return [self._declare(op.clone_without_regions())]
         if op.name == "core.reshape":
             return operands
-        results = owned or [self._fresh(x, op in self.hoisted) for x in op.outputs]
+        results = owned + [self._fresh(x, op in self.hoisted) for x in op.outputs[len(owned) :]]
         attrs, blocks, declared = dict(op.attrs), [], len(self.declarations)
         if op.name == "core.dispatch":
             attrs["written"] = [x.type for x in op.outputs]

@@ -7,12 +7,13 @@ function with its comment, and any `enable` line that it needs.
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 _DEFINITION = re.compile(r"^fn (\w+)", re.MULTILINE)
-_DIRECTIVE = re.compile(r"^enable \w+;\n", re.MULTILINE)
+_DIRECTIVE = re.compile(r"^enable (\w+);\n", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
 _CALL = re.compile(r"\b(\w+)\(")
 
@@ -29,17 +30,29 @@ def functions() -> Mapping[str, str]:
     }
 
 
-def _collect(code: str, reached: dict[str, str]) -> None:
-    library = functions()
-    for name in _CALL.findall(_COMMENT.sub("", code)):
-        if name in library and name not in reached:
-            reached[name] = library[name]
-            _collect(library[name], reached)
+class Reached(NamedTuple):
+    """What a shader needs beside its own functions."""
+
+    functions: list[str]
+    extensions: list[str]
+    uses_opaque_zero: bool
 
 
-def prelude(code: str) -> str:
-    """What must stand before `code`: `enable` lines, then the functions that it reaches."""
-    reached: dict[str, str] = {}
-    _collect(code, reached)
-    text = "".join(f"{function}\n\n" for function in reached.values())
-    return "".join(dict.fromkeys(_DIRECTIVE.findall(text))) + _DIRECTIVE.sub("", text)
+@cache
+def _callees(name: str) -> list[str]:
+    return [x for x in _CALL.findall(_COMMENT.sub("", functions()[name])) if x in functions()]
+
+
+def reached(callees: Iterable[str]) -> Reached:
+    """These functions, and all that they call."""
+    texts: dict[str, str] = {}
+    pending = list(callees)[::-1]
+    while pending:
+        if (name := pending.pop()) not in texts:
+            texts[name] = functions()[name]
+            pending += _callees(name)[::-1]
+    return Reached(
+        [_DIRECTIVE.sub("", text) for text in texts.values()],
+        list(dict.fromkeys(name for text in texts.values() for name in _DIRECTIVE.findall(text))),
+        any("opaque_zero" in text for text in texts.values()),
+    )

@@ -69,6 +69,16 @@ fn f16_from_bits(bits: i32) -> f32 {
   return negate_if(value, (bits & 0x8000) != 0);
 }
 
+// The two f16 of a word.
+fn f16_pair(word: i32) -> vec2f {
+  return unpack2x16float(u32(word));
+}
+
+// A word of two values that are f16 already, so that nothing is left to round.
+fn f16_word(low: f32, high: f32) -> i32 {
+  return i32(pack2x16float(vec2f(low, high)));
+}
+
 fn bf16_to_bits(x: f32) -> i32 {
   return bitcast<i32>(x) >> 16u;
 }

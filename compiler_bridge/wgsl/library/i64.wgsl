@@ -193,3 +193,7 @@ fn i64_fptosi(x: f32) -> vec2i {
   let limit = i64_addi(vec2(-1, 0x7fffffff), vec2(i32(has_sign(x)), 0));
   return i64_negate_if(i64_minui(i64_fptoui(abs(x)), limit), has_sign(x));
 }
+
+fn i64_from_words(low: i32, high: i32) -> vec2i {
+  return vec2i(low, high);
+}

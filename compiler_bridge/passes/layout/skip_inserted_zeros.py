@@ -2,7 +2,7 @@
 
 With a stride of s, only one step in s along each axis of the window reads an element, and which
 one depends on the result's index modulo s: its *phase*. Each phase gets a shorter sum of its own.
-As in other compilers, a hole then adds nothing even where its weight is not finite.
+As in other compilers, an inserted zero then adds nothing even where its weight is not finite.
 """
 
 from __future__ import annotations
@@ -20,7 +20,7 @@ from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.simplify import index_of
 
 
-class Holes(NamedTuple):
+class Insertion(NamedTuple):
     """`test` holds where `place + step - offset` is a multiple of `stride`."""
 
     test: Op
@@ -30,8 +30,8 @@ class Holes(NamedTuple):
     stride: int
 
 
-class SkipHoles(Pass):
-    name = "skip-holes"
+class SkipInsertedZeros(Pass):
+    name = "skip-inserted-zeros"
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         if not compilation.opt_level:
@@ -40,8 +40,8 @@ class SkipHoles(Pass):
             for kernel in host_ops(function.body):
                 for reduction in reductions(kernel) if kernel.name == "core.generic" else ():
                     for test in _conditions(reduction):
-                        if holes := _find_holes(kernel, reduction, test):
-                            _skip(kernel, reduction, holes)
+                        if insertion := _find_insertion(kernel, reduction, test):
+                            _skip(kernel, reduction, insertion)
 
 
 def _conjuncts(condition: Value) -> Iterator[Op]:
@@ -64,7 +64,7 @@ def _conditions(reduction: Op) -> list[Op]:
     return []
 
 
-def _find_holes(kernel: Op, reduction: Op, test: Op) -> Holes | None:
+def _find_insertion(kernel: Op, reduction: Op, test: Op) -> Insertion | None:
     if test.name != "arith.cmpi" or test.attrs["predicate"] != "eq":
         return None
     tested, wanted = map(index_of, test.inputs)
@@ -83,11 +83,11 @@ def _find_holes(kernel: Op, reduction: Op, test: Op) -> Holes | None:
     leaves_a_sum = step.extent > stride or steps(reduction) > step.extent
     if extents([place])[0] % stride != 0 or not 0 <= wanted < stride or not leaves_a_sum:
         return None
-    return Holes(test, place, step, wanted - shift, stride)
+    return Insertion(test, place, step, wanted - shift, stride)
 
 
-def _skip(kernel: Op, reduction: Op, holes: Holes) -> None:
-    test, place, step, offset, stride = holes
+def _skip(kernel: Op, reduction: Op, insertion: Insertion) -> None:
+    test, place, step, offset, stride = insertion
     length, window = extents([place, step])
     coarse, phase = Var.below(place.name, length // stride), Var.below(place.name, stride)
     tap = Var.below(step.name, ceil_divide(window, stride))

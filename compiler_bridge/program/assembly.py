@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from xdsl.ir import Block
 
-from compiler_bridge.codegen.schedules import choose_schedule
-from compiler_bridge.codegen.shader import Shader
 from compiler_bridge.compilation import Compilation
-from compiler_bridge.ir.core import Signature, byte_size, functions
+from compiler_bridge.ir.core import Signature, byte_size, functions, kernels, launch_of
 from compiler_bridge.ir.index import Atom, Expr, Index, Var
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, producer, users, yielded
 from compiler_bridge.ir.types import Type
 from compiler_bridge.program import format as program
 from compiler_bridge.program.format import Command, Program, Size
+from compiler_bridge.wgsl.shader import print_shader
 
 _MOST_RANGES = 12
 
 
 def assemble(module: Op, compilation: Compilation) -> Program:
     [function] = functions(module)
-    return _Assembler(function, compilation).program
+    return _Assembler(function, {op.sym_name: op for op in kernels(module)}).program
 
 
 def _line_ranges(lines: Sequence[int]) -> str:
@@ -39,12 +38,12 @@ def _is_in_setup(op: Op) -> bool:
 
 
 class _Assembler:
-    def __init__(self, function: Op, compilation: Compilation) -> None:
-        self.compilation = compilation
+    def __init__(self, function: Op, definitions: Mapping[str, Op]) -> None:
+        self.definitions = definitions
         signature: Signature = function.attrs["signature"]
         self.sizes = {var: number for number, var in enumerate(signature.sizes)}
         self.buffers: dict[Value, int] = {}
-        self.kernels: dict[Op, tuple[int, list[Index]]] = {}
+        self.kernels: dict[str, tuple[int, list[Index]]] = {}
         self.program = result = Program(
             function=function.attrs["sym_name"],
             features=[],
@@ -154,9 +153,9 @@ class _Assembler:
         return self.program.status
 
     def _dispatch(self, op: Op) -> program.Dispatch:
-        if op.attrs["kernel"] not in self.kernels:
+        if op.kernel not in self.kernels:
             self._add_kernel(op)
-        number, grid = self.kernels[op.attrs["kernel"]]
+        number, grid = self.kernels[op.kernel]
         kernel, written = self.program.kernels[number], op.attrs["written"]
         kernel["lines"] += op.attrs["lines"]
         buffers = [self._buffer(x) for x in op.inputs]
@@ -169,7 +168,7 @@ class _Assembler:
             "grid": [self._size(count) for count in grid],
             "push_constants": [
                 {"size": self._size(word)}
-                if isinstance(word, Expr)
+                if isinstance(word, int | Expr)
                 else {"input": word[0], "word": word[1]}
                 for word in op.attrs["words"]
             ],
@@ -181,29 +180,23 @@ class _Assembler:
         }
 
     def _add_kernel(self, dispatch: Op) -> None:
-        op, words = dispatch.attrs["kernel"], len(dispatch.attrs["words"])
-        shader = Shader(op, self.program.assertions)
-        schedule = choose_schedule(shader, self.compilation)
-        described = schedule.describe()
-        own, _, count = op.attrs["sym_name"].rpartition("_")
-        name = f"{schedule.noun or own}_{count}"
-        details = ", ".join(f"{key} {value}" for key, value in described.items() if key != "kind")
+        kernel, words = self.definitions[dispatch.kernel], len(dispatch.words)
+        schedule = launch_of(kernel).schedule
+        details = ", ".join(f"{key} {value}" for key, value in schedule.items() if key != "kind")
         header = [
-            f"{name}, from source lines {_line_ranges(dispatch.attrs['lines'])}",
-            f"Schedule: {described['kind']} ({details.replace('_', ' ').lower()})",
+            f"{kernel.sym_name}, from source lines {_line_ranges(sorted(dispatch.lines))}",
+            f"Schedule: {schedule['kind']} ({details.replace('_', ' ')})",
         ]
-        text = shader.text(header, schedule.threads, schedule.print(shader), words)
-        for directive, feature in (("f16", "shader-f16"), ("subgroups", "subgroups")):
-            if f"\nenable {directive};" in text and feature not in self.program.features:
-                self.program.features.append(feature)
-        self.kernels[op] = (len(self.program.kernels), shader.grid)
+        shader = print_shader(kernel, header, words, self.program.assertions)
+        self.program.features += [x for x in shader.features if x not in self.program.features]
+        self.kernels[dispatch.kernel] = (len(self.program.kernels), shader.grid)
         self.program.kernels.append(
             {
-                "name": name,
-                "wgsl": text,
+                "name": kernel.sym_name,
+                "wgsl": shader.wgsl,
                 "bindings": shader.bindings,
                 "push_constants": words,
-                "schedule": described,
+                "schedule": schedule,
                 "lines": [],
             }
         )

@@ -25,7 +25,9 @@ def test_each_phase_sums_only_its_own_taps(filecheck):
     // CHECK: core.reduce (k0 < 5, k1 < 2)
     // CHECK-NOT: arith.cmpi eq
     """
-    filecheck(transposed_convolution((2, 5, 6), (7, 5, 8), 4, 5, 5) + checks, ["skip-holes"])
+    filecheck(
+        transposed_convolution((2, 5, 6), (7, 5, 8), 4, 5, 5) + checks, ["skip-inserted-zeros"]
+    )
 
 
 @pytest.mark.parametrize(

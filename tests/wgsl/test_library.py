@@ -9,19 +9,15 @@ def defined(text):
 
 
 def test_a_kernel_gets_each_function_that_it_reaches_once():
-    text = library.prelude("let y = tanh_f32(x) + tanh_f32(max(x, z));")
+    text = "\n".join(library.reached(["tanh_f32", "is_nan"]).functions)
     expected = ["copysign", "is_nan", "keep_nan", "magnitude_bits", "tanh_f32", "tanh_finite"]
     assert sorted(defined(text)) == expected
 
 
-def test_comments_reach_nothing():
-    assert library.prelude("// from erf(x)\nlet y = x + 1.0f;") == ""
-
-
-def test_enable_lines_come_first():
-    text = library.prelude("let y = erf(x); let z = quantize_with_shader_f16(y);")
-    assert text.startswith("enable f16;\n")
-    assert text.count("enable") == 1
+def test_a_function_brings_the_extension_that_it_needs():
+    reached = library.reached(["erf", "quantize_with_shader_f16"])
+    assert reached.extensions == ["f16"]
+    assert not any("enable" in text for text in reached.functions)
 
 
 def test_each_function_is_a_paragraph_with_a_name_of_its_own():

@@ -5,9 +5,9 @@ import pytest
 
 from benchmarks import stablehlo as ops
 from compiler_bridge import compile_mlir
-from compiler_bridge.codegen import schedules, tiled
-from compiler_bridge.passes.tiling import TILES
+from compiler_bridge.analysis.tiling import TILES
 from compiler_bridge.runtime import load
+from compiler_bridge.schedules import tiled
 from tests.kernels import arrays, assert_close, kinds, module, reshape
 
 LAYOUTS = list(itertools.product([False, True], repeat=2))
@@ -24,8 +24,7 @@ def product(m, n, k, transposed):
 
 @pytest.mark.parametrize(("number", "tile"), list(enumerate(TILES)), ids=str)
 def test_every_tile_with_edges_in_each_direction(run, monkeypatch, number, tile):
-    monkeypatch.setattr(schedules, "choose_tile", lambda *_: (tile, 1))
-    monkeypatch.setattr(tiled, "_UNROLLED_WORK", 0 if number % 3 == 0 else 2**60)
+    monkeypatch.setattr(tiled, "candidates", lambda _: [tiled.Parameters(tile, number % 3 == 0)])
     source, inputs, expected = product(132, 136, 40, LAYOUTS[number % 4])
     assert_close(run(source, *inputs)[0], expected)
 

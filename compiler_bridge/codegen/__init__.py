@@ -1,1 +1,0 @@
-"""Legal kernels to WGSL, and the function's commands to a Program."""

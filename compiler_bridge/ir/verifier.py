@@ -1,0 +1,204 @@
+"""Checks a module against the table of ops, and that each value and variable is in scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from xdsl.ir import Block
+
+from compiler_bridge.diagnostics import CompileError
+from compiler_bridge.ir.core import HOST_CONTROL, KERNELS, launch_of, own_operands
+from compiler_bridge.ir.definitions import DEFINITIONS, effect_of
+from compiler_bridge.ir.definitions.definition import (
+    Definition,
+    Effect,
+    Invalid,
+    Level,
+    Place,
+    require,
+)
+from compiler_bridge.ir.definitions.shapes import counts, has_dtype, same_types
+from compiler_bridge.ir.elements import ELEMENTS, split_vector
+from compiler_bridge.ir.index import Expr, Index, Var, variables
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
+
+_PLACES = {
+    Place.MODULE: "directly in the module",
+    Place.HOST: "directly in a function",
+    Place.KERNEL: "directly in a core.kernel",
+    Place.BODY: "in the body of a generic, a scatter or a check",
+    Place.THREAD: "in a launch",
+}
+_LEVELS = {
+    Level.TENSORS: "before outline-kernels",
+    Level.OUTLINED: "between outline-kernels and schedule",
+    Level.SCHEDULED: "between schedule and assign-buffers",
+    Level.BUFFERS: "after assign-buffers",
+}
+_INSIDE = {
+    "core.function": Place.HOST,
+    "core.kernel": Place.KERNEL,
+    **dict.fromkeys(KERNELS, Place.BODY),
+    "kernel.launch": Place.THREAD,
+}
+
+
+def verify(module: Op, level: Level) -> None:
+    """Raise `CompileError` at the first op that is invalid."""
+    verifier = _Verifier(module, level)
+    for op in ops_of(module.body):
+        verifier.op(op, Place.MODULE)
+
+
+class _Verifier:
+    def __init__(self, module: Op, level: Level) -> None:
+        self.level = level
+        self.symbols = {op.attrs.get("sym_name"): op for op in ops_of(module.body)}
+        self.visible: dict[Value | Var, None] = {}
+        self.functions: dict[str, Op] = {}
+        self.in_kernel = False
+
+    def op(self, op: Op, place: Place) -> None:
+        try:
+            definition = self._definition(op, place)
+            self._operands(op)
+            self._regions(op, place)
+            if self.level == Level.BUFFERS and place == Place.HOST and op.name in HOST_CONTROL:
+                _verify_command(op)
+            else:
+                definition.verify(op)
+            self._references(op, place)
+        except Invalid as invalid:
+            raise CompileError.at(op.position, f"{op.name}: {invalid}") from None
+        self.visible |= dict.fromkeys(op.outputs)
+        if op.name in ("kernel.let", "core.size"):
+            self.visible[op.attrs.get("var") or op.vars[0]] = None
+
+    def _definition(self, op: Op, place: Place) -> Definition:
+        definition = DEFINITIONS.get(op.name)
+        if definition is None:
+            raise Invalid("there is no such op at this stage")
+        require(place & definition.places, f"it cannot stand {_PLACES[place]}")
+        fits = definition.first <= self.level <= definition.last
+        if op.name in KERNELS:
+            fits &= (place == Place.HOST) == (self.level == Level.TENSORS)
+        require(fits, f"it cannot stand here {_LEVELS[self.level]}")
+        for name, kind in definition.attributes.items():
+            if name in op.attrs:
+                require(kind.holds(op.attrs[name]), f"its {name} must be {kind.description}")
+            else:
+                require(not kind.is_required, f"it needs the attribute {name}")
+        for x in op.outputs:
+            _verify_type(x)
+        return definition
+
+    def _operands(self, op: Op) -> None:
+        for x in op.inputs:
+            require(x in self.visible, "an operand is not defined at this point")
+        bound = op.attrs.get("bound", ())
+        require(len(bound) <= len(op.inputs), "an index has no operand for its data")
+        for x in op.inputs[len(own_operands(op)) :]:
+            require(x.type.container == "scalar", f"an index cannot be computed from {x.type}")
+            has_dtype(x, "i32", "an index's data")
+        self._indices(op.attrs.get("indices", ()), bound)
+        if op.name in KERNELS or op.name == "core.reduce":
+            require(all(var.extent is not None for var in op.vars), "a variable has no extent")
+            # It is the host that counts a launch's workgroups.
+            sizes = [x for var in op.vars for x in variables(var.extent or 0) if x.is_size]
+            self._indices(
+                (var.extent or 0 for var in op.vars), sizes * (op.name == "kernel.launch")
+            )
+        self._indices(value for value in op.attrs.values() if isinstance(value, Expr))
+
+    def _indices(self, indices: Iterable[Index], bound: Iterable[Var] = ()) -> None:
+        for index in indices:
+            for var in variables(index):
+                is_known = var in self.visible or var in bound
+                require(
+                    is_known or (var.is_size and not self.in_kernel), f"{var} has no value here"
+                )
+
+    def _regions(self, op: Op, place: Place) -> None:
+        wanted = DEFINITIONS[op.name].regions
+        is_whole = all(len(region.blocks) == 1 for region in op.regions)
+        require(len(op.regions) == wanted and is_whole, f"it needs {wanted} region(s) of one block")
+        outer = self.visible
+        if op.name == "kernel.function":
+            self.visible = {x: None for x in outer if _is_global(x)}
+        elif place == Place.MODULE:
+            self.visible, self.functions, self.in_kernel = {}, {}, op.name == "core.kernel"
+        for block in op.blocks:
+            self._block(op, block, _INSIDE.get(op.name, place))
+        self.visible = outer
+
+    def _block(self, owner: Op, block: Block, place: Place) -> None:
+        size, ops = len(self.visible), ops_of(block)
+        own_vars = owner.attrs.get("vars", ()) if block is owner.body else ()
+        self.visible |= dict.fromkeys([*arguments(block), *own_vars])
+        for x in arguments(block):
+            _verify_type(x)
+        is_commands = self.level == Level.BUFFERS and place == Place.HOST
+        has_end = bool(ops) and ops[-1].name == "core.yield"
+        needs_end = not is_commands or owner.name == "core.function"
+        require(has_end or not needs_end, "its region must end with core.yield")
+        require(all(op.name != "core.yield" for op in ops[:-1]), "core.yield must end its region")
+        for op in ops:
+            self.op(op, place)
+        while len(self.visible) > size:
+            self.visible.popitem()
+
+    def _references(self, op: Op, place: Place) -> None:
+        """What must hold between an op and those that it names or holds."""
+        if place == Place.MODULE:
+            require(self.symbols[op.sym_name] is op, f"@{op.sym_name} is defined twice")
+        if op.name == "core.dispatch":
+            self._dispatch(op)
+        elif op.name == "kernel.function":
+            require(op.sym_name not in self.functions, f"@{op.sym_name} is defined twice")
+            self.functions[op.sym_name] = op
+        elif op.name == "kernel.call":
+            callee = self.functions.get(op.callee)
+            if callee is None:
+                raise Invalid(f"no function @{op.callee} stands before it")
+            require(len(op.indices) == len(callee.vars), f"it needs {len(callee.vars)} indices")
+            same_types(own_operands(op), arguments(callee.body), "it passes")
+            same_types(op.outputs, yielded(callee.body), "it gives")
+        elif op.name == "core.reduce":
+            inner = (effect_of(x) for block in op.blocks for x in walk(block))
+            require(Effect.WRITES not in inner, "its steps run in any order, so they cannot write")
+        elif op.name == "kernel.launch" and self.level >= Level.SCHEDULED:
+            require("kind" in op.attrs.get("schedule", ()), "it needs a schedule with a kind")
+
+    def _dispatch(self, op: Op) -> None:
+        kernel = self.symbols.get(op.kernel)
+        if kernel is None or kernel.name != "core.kernel":
+            raise Invalid(f"there is no kernel @{op.kernel}")
+        nest = launch_of(kernel)
+        require(op.updated == len(nest.inputs), f"@{op.kernel} updates {len(nest.inputs)} tensors")
+        taken, given = len(kernel.body.args), len(nest.outputs)
+        if self.level == Level.BUFFERS:
+            taken, given = taken + given - op.updated, 0
+        counts(op, taken, given)
+        self._indices(word for word in op.words if isinstance(word, Expr))
+
+
+def _is_global(x: Value | Var) -> bool:
+    """Whether every function of a shader sees it."""
+    if isinstance(x, Var) or x.type.container != "tensor":
+        return False
+    op = producer(x)
+    return op is None or op.attrs.get("space") == "workgroup"
+
+
+def _verify_type(x: Value) -> None:
+    lanes, lane = split_vector(x.type.dtype)
+    is_known = (lane in ELEMENTS and lanes in (1, 2, 4)) or lane == "atomic<i32>"
+    require(is_known and x.type.container in ("scalar", "tensor"), f"it cannot take {x.type}")
+
+
+def _verify_command(op: Op) -> None:
+    """With buffers assigned, loops and branches carry nothing."""
+    counts(op, int(op.name == "core.if"), 0)
+    if op.name == "core.while":
+        has_end = op.body.last_op is not None and op.body.last_op.name == "core.yield"
+        require(has_end and len(yielded(op.body)) == 1, "its test must yield one buffer")

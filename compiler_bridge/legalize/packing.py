@@ -1,0 +1,43 @@
+"""Narrow elements in a word, the first in its lowest bits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_BITS
+from compiler_bridge.ir.index import Index
+from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.types import is_float
+from compiler_bridge.schedules.builder import KernelBuilder
+
+
+def unpacked(b: KernelBuilder, word: Value, dtype: str, bits: int, place: Index) -> Value:
+    """One element of a word, in its register form. Only the low bits of an integer count."""
+    if dtype == "f16":
+        pair = b.call("f16_pair", word, dtype=FLOAT_PAIR)
+        if isinstance(place, int):
+            return b.lane(pair, place)
+        return b.op("vector.extract", pair, b.index(place), dtype="f32")
+    low = word if place == 0 else b.op("arith.shrsi", word, b.index(place * bits))
+    if dtype == "i1":
+        byte = b.op("arith.andi", low, b.index(2**bits - 1))
+        return b.op("arith.cmpi", byte, b.index(0), dtype="i1", predicate="ne")
+    return b.call(f"{dtype}_from_bits", low, dtype="f32") if is_float(dtype) else low
+
+
+def packed_word(b: KernelBuilder, elements: Sequence[Value], dtype: str, bits: int) -> Value:
+    """A word that starts with these elements, and has zeros after them."""
+    if dtype == "f16":
+        low, high, *_ = (*elements, b.zero("f32"))
+        return b.call("f16_word", low, high, dtype="i32")
+    fields = []
+    for place, x in enumerate(elements):
+        if dtype == "i1":
+            x = b.op("arith.extui", x, dtype="i32")
+        elif is_float(dtype):
+            x = b.call(f"{dtype}_to_bits", x, dtype="i32")
+        if dtype != "i1" and (place + 1) * bits < WORD_BITS:
+            x = b.op("arith.andi", x, b.index(2**bits - 1))
+        fields.append(b.op("arith.shli", x, b.index(place * bits)) if place else x)
+    return reduce(lambda x, y: b.op("arith.ori", x, y), fields)

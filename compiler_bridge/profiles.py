@@ -1,0 +1,94 @@
+"""Every tuning number, for a class of device. `python -m benchmarks.fit` fits `TileCosts`.
+
+None of these changes a result beyond the rounding of a sum.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class TileCosts:
+    """The weights of the cost model in `analysis/tiling.py`, in a core's cycles."""
+
+    read: float = 0.4
+    """A thread's read of one element of a tile."""
+    fetch: float = 18
+    """Its fetch of one element into a tile."""
+    latency: float = 450
+    """The wait in each step of the sum."""
+    ramp: float = 0.8
+    """The steps' worth of starting and ending a workgroup."""
+    join: float = 7900
+    """The second kernel of a split sum."""
+    joined_per_cycle: float = 320
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The defaults are an H100's. A smaller GPU runs the same workgroups in more waves."""
+
+    # The device.
+    cores: int = 132
+    busy_threads: int = 2**16
+    """So many threads hide the memory's latency."""
+    workgroup: int = 256
+    dispatch_flops: int = 2**37
+    """A longer dispatch is cut up, so that a laptop's GPU stays under its two-second watchdog."""
+
+    # Fusion.
+    repeated_work: int = 48
+    """Ops for each element that a kernel may repeat, to spare a tensor's trip through memory."""
+    most_readers: int = 3
+    """A cheap generic is computed again in up to so many kernels."""
+    kernel_ops: int = 1500
+    """Drivers choke on very long shaders."""
+    formula_ops: int = 120
+    """A kernel that is short of bindings computes a tensor of indices with up to so many ops."""
+    fused_row: int = 16384
+    many_rows: int = 256
+    """One workgroup takes a whole row, so rows longer than `fused_row` must be this many."""
+
+    # Unrolling. naga guards every loop, so inner loops are written out.
+    unrolled_steps: int = 64
+    unrolled_ops: int = 640
+    unrolled_turns: int = 8
+    """A row is kept in registers where each thread's share has no more turns."""
+    unrolled_products: int = 2**26
+    """In a smaller contraction, a short shader saves more in the driver than it costs."""
+
+    # Contractions.
+    tile_costs: TileCosts = field(default_factory=TileCosts)
+    tiled_products: int = 2**16
+    tiled_results: int = 128
+    """A contraction with fewer products, or fewer results in a batch, gains nothing from tiles."""
+    packed_reuse: int = 1024
+    """An operand that changes with each call must be read this often to pay for repacking."""
+
+    # Reductions.
+    short_row: int = 32
+    """One thread takes a row this short: a barrier would cost more."""
+    open_row: int = 2**20
+    """A row whose length is not known may be this long."""
+    largest_window: int = 256
+    many_windows: int = 1024
+    """Each of so many small windows has one thread, since neighbours share their elements."""
+    rows_workgroup: int = 128
+    loads_in_flight: int = 4
+    serial_join: int = 8
+    """Up to so many partial results are joined in one stage."""
+
+    # Vectors. With fewer elements, more threads hide more latency than vectors save.
+    vector_elements: int = 2**16
+    vector_reductions: int = 2**18
+    vector_body_ops: int = 200
+    transposed_body_ops: int = 24
+    transposed_width: int = 8
+    """A transposing workgroup's threads along the axis that it writes."""
+    small_domain: int = 2**14
+    small_workgroup: int = 64
+    """A small domain has small workgroups, so that it still spreads over many cores."""
+
+
+PROFILES = {"discrete": Profile()}

@@ -1,0 +1,90 @@
+"""Where a tiled contraction meets memory: the functions that fetch its factors and store its sums.
+
+They hold all that was fused into the contraction, and all the tests for its edges.
+"""
+
+from __future__ import annotations
+
+from compiler_bridge.analysis.dependence import (
+    Contraction,
+    Factor,
+    is_contiguous,
+    largest_load,
+    needed_ops,
+)
+from compiler_bridge.ir.core import VECTOR, point_count, vector_width
+from compiler_bridge.ir.elements import vector_dtype
+from compiler_bridge.ir.index import Index, ceil_divide
+from compiler_bridge.ir.ops import yielded
+from compiler_bridge.ir.types import scalar
+from compiler_bridge.schedules.points import LaunchBuilder, point_at
+
+
+def runs_along_sum(contraction: Contraction, factor: Factor) -> bool:
+    """Whether a fetched vector holds neighbouring steps of the sum, not rows or columns."""
+    load = largest_load(factor.ops)
+    return not is_contiguous(load, factor.free[-1]) and (
+        is_contiguous(load, contraction.summed[-1]) or vector_width(factor.free) == 1
+    )
+
+
+def define_fetch(
+    b: LaunchBuilder, name: str, factor: Factor, padded: Index, depth: int, lanes: int
+) -> None:
+    """A function that gives one vector of a factor's tile, with zeros past the end of the sum.
+
+    Its indices are the batch, the row or column, the tile's number along the sum, and the step
+    within the tile. The one that the vector runs along counts vectors.
+    """
+    contraction = b.nest.contraction
+    assert contraction is not None
+    along_sum, length = runs_along_sum(contraction, factor), point_count(contraction.summed)
+    free_lanes, sum_lanes = (1, lanes) if along_sum else (lanes, 1)
+    indices = {
+        "batch": point_count(contraction.batch),
+        "free": padded // free_lanes,
+        "tile": ceil_divide(length, depth),
+        "k": depth // sum_lanes,
+    }
+    with b.function(name, indices) as (batch, free, tile, k):
+        free, k = free * free_lanes, tile * depth + k * sum_lanes
+        places = [(free, k + n) if along_sum else (free + n, k) for n in range(lanes)]
+        outer = point_at(contraction.batch, batch)
+        points = [
+            {**outer, **point_at(factor.free, own), **point_at(contraction.summed, step)}
+            for own, step in places
+        ]
+        b.run(factor.ops, points)
+        zero = b.zero(factor.value.type.dtype)
+        elements = [
+            b.select(b.less(step, length), b.get(factor.value, point), zero)
+            for point, (_, step) in zip(points, places, strict=True)
+        ]
+        b.end([b.vector(elements)])
+
+
+def define_store(b: LaunchBuilder, padded_rows: Index, padded_columns: Index) -> None:
+    """`store_sums` finishes four neighbouring results of a row, given its batch, row and quad."""
+    contraction, body = b.nest.contraction, b.nest.op.body
+    assert contraction is not None
+    rows, columns = contraction.rows.free, contraction.columns.free
+    epilogue = needed_ops([body], yielded(body), [contraction.reduction])
+    indices = {
+        "batch": point_count(contraction.batch),
+        "row": padded_rows,
+        "quad": padded_columns // VECTOR,
+    }
+    type = scalar(vector_dtype(VECTOR, contraction.reduction.result.type.dtype))
+    with b.function("store_sums", indices, {"sums": type}) as (batch, row, quad, sums):
+        outer = {**point_at(contraction.batch, batch), **point_at(rows, row)}
+        width = vector_width(columns)
+        with b.when(b.less(row, point_count(rows))):
+            for first in range(0, VECTOR, width):
+                lanes = range(first, first + width)
+                points = [{**outer, **point_at(columns, quad * VECTOR + lane)} for lane in lanes]
+                with b.when(b.less(quad * VECTOR + first, point_count(columns))):
+                    for lane, point in zip(lanes, points, strict=True):
+                        b.bind(contraction.reduction.outputs, point, [b.lane(sums, lane)])
+                    b.run(epilogue, points)
+                    b.store_results(points)
+        b.end()
