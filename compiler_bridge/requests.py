@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic
 from compiler_bridge.limits import Limits
 from compiler_bridge.pipeline import compile_mlir, signatures
+from compiler_bridge.reader.outline import outline
 from compiler_bridge.target import Target
 
 if TYPE_CHECKING:
@@ -57,6 +58,8 @@ def answer(
         if request.get("stages"):
             reply["stages"] = program.stages
     reply["diagnostics"] = [diagnostic.to_json() for diagnostic in diagnostics]
+    if request.get("values"):
+        reply["values"] = outline(source, limits)
     with suppress(CompileError):
         reply["functions"] = signatures(source, limits)
     return reply

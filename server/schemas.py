@@ -55,6 +55,7 @@ class CompileRequest(_Strict):
     opt_level: int = Field(default=1, ge=0, le=1, description="0 is unfused, with plain schedules.")
     assume_finite: bool = Field(default=False, description="Fold tests for NaN and infinity.")
     stages: bool = Field(default=False, description="Also return the IR after each pass.")
+    values: bool = Field(default=False, description="Also describe each value of the source.")
     program_version: int | None = Field(
         default=None, ge=1, le=2, description="By default 1, unless the request needs 2."
     )
@@ -128,15 +129,28 @@ class Stage(BaseModel):
     ir: str
 
 
+class SourceValue(BaseModel):
+    """A `%name` of the source. A place is a line and a column."""
+
+    name: str
+    type: str
+    at: list[int] = Field(description="Where it is defined.")
+    until: list[int] = Field(description="Where its scope ends.")
+    uses: list[list[int]]
+    non_finite: list[Literal["NaN", "infinity"]] = Field(description="What a small constant holds.")
+
+
 class Refused(BaseModel):
     diagnostics: list[Diagnostic] = Field(min_length=1)
     functions: list[Signature] = Field(default=[], description="Where the module could be read.")
+    values: list[SourceValue] = Field(default=[], description="Where the request asked for them.")
 
 
 class Compiled(BaseModel):
     program: Program
     diagnostics: list[Diagnostic] = Field(description="Warnings.")
     functions: list[Signature]
+    values: list[SourceValue] = Field(default=[], description="Where the request asked for them.")
     stages: list[Stage] = Field(default=[], description="Where the request asked for them.")
 
 

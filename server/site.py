@@ -39,7 +39,7 @@ def sample_files() -> dict[str, bytes]:
     for name, sample in samples.items():
         contents[f"samples/{name}.json"] = sample
         request = {"source": sample["source"], "function": sample["function"], "stages": True}
-        reply = answer(request, Limits())
+        reply = answer(request | {"values": True}, Limits())
         contents[f"stages/{name}.json"] = reply.pop("stages", [])
         contents[f"compiled/{name}.json"] = reply
     return {name: json.dumps(content).encode() for name, content in contents.items()}

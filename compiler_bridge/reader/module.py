@@ -15,7 +15,10 @@ from compiler_bridge.reader.verifier import verify
 def read(source: str, limits: Limits) -> Op:
     """The `builtin.module` that the text holds. Raises CompileError, and nothing else."""
     refusals.check_is_text(source)
-    p = Parser(with_line_feeds(source), limits)
+    return read_with(Parser(with_line_feeds(source), limits))
+
+
+def read_with(p: Parser) -> Op:
     try:
         top_level = _top_level(p)
     except RecursionError:

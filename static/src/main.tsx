@@ -5,11 +5,12 @@ import { keepOffline, loadBrowserCompiler } from "./compiler/index.ts";
 import { openFiles } from "./files/opening.ts";
 import { compileContinuously, compiled } from "./state/compilation.ts";
 import { connect } from "./state/device.ts";
+import { followOtherTabs, loadDrafts, unfinishedWrites } from "./state/drafts.ts";
 import { followTheWork } from "./state/execution.ts";
 import { loadSamples, openAddress, openLink } from "./state/navigation.ts";
 import { place } from "./state/place.ts";
 import { tab } from "./state/pointing.ts";
-import { loadDrafts, opening } from "./state/workspace.ts";
+import { opening } from "./state/workspace.ts";
 import { App } from "./views/app.tsx";
 import { runAndShow } from "./views/call-pane.tsx";
 import { fetchLazyViews } from "./views/lazy.tsx";
@@ -45,7 +46,10 @@ async function start(): Promise<void> {
 
   acceptDrops();
   addEventListener("hashchange", openLink);
-  addEventListener("storage", loadDrafts);
+  addEventListener("storage", followOtherTabs);
+  addEventListener("beforeunload", (event) => {
+    if (unfinishedWrites.value) event.preventDefault();
+  });
   addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();

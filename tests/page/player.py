@@ -1,15 +1,20 @@
 """A visitor who knows the page's controls, and the programs that several tests type."""
 
 import base64
+import copy
 import io
+import json
 
 import numpy as np
 from playwright.sync_api import expect
 
 from tests.browser_fixtures import wait_until
+from tests.page.models import PASTE
 from tests.server.visitor import PATIENCE_MS, Visitor
 
 expect.set_options(timeout=PATIENCE_MS)
+
+KEY_MS = 30
 
 # Watches the real WebGPU: nothing is replaced.
 WATCH_THE_GPU = """if (globalThis.GPUDevice) {
@@ -64,10 +69,21 @@ def saved(save, *arrays, **named):
 
 
 class Player(Visitor):
-    def __init__(self, browser, url):
-        super().__init__(browser)
+    def __init__(self, browser, url, **profile):
+        super().__init__(browser, **profile)
         self.url, self.compiles = url, []
         self.context.add_init_script(WATCH_THE_GPU)
+        self._find_controls()
+
+    def second_tab(self, address=""):
+        """The same visitor, with the same storage."""
+        other = copy.copy(self)
+        other.page = self.context.new_page()
+        other._find_controls()
+        other.visit(address)
+        return other
+
+    def _find_controls(self):
         self.page.on("request", self._note_compile)
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.menu = self.page.get_by_label("Sample")
@@ -77,6 +93,8 @@ class Player(Visitor):
         self.problems = self.page.locator("#problems")
         self.failure = self.page.locator("#failure")
         self.notices = self.page.locator("#notices")
+        self.attached = self.page.locator("#attached")
+        self.outdated = self.page.get_by_text("These results are from before your last change")
         self.view = self.page.get_by_role("tabpanel")
 
     def _note_compile(self, request):
@@ -118,6 +136,25 @@ class Player(Visitor):
 
     def await_rest(self):
         expect(self.button("Stop")).to_be_disabled()
+
+    def await_saving(self):
+        expect(self.attached).to_be_visible()
+        expect(self.attached).not_to_contain_text("Saving")
+
+    def paste(self, source):
+        self.editor.press("ControlOrMeta+a")
+        self.editor.evaluate(PASTE, source)
+
+    def type_comment(self, text):
+        self.editor.press("ControlOrMeta+End")
+        self.page.keyboard.type(f"// {text}\n", delay=KEY_MS)
+
+    def write_pattern(self, code):
+        self.page.get_by_label("Pattern", exact=True).press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(code)
+
+    def drafts(self):
+        return [json.loads(text) for text in self.page.evaluate("Object.values(localStorage)")]
 
     def line(self, number):
         return self.editor.locator(".cm-line").nth(number - 1)

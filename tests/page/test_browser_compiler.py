@@ -9,11 +9,6 @@ from tests.page.player import square
 pytestmark = pytest.mark.usefixtures("pyodide_pack")
 
 
-def write_pattern(player, code):
-    player.page.get_by_label("Pattern", exact=True).press("ControlOrMeta+a")
-    player.page.keyboard.insert_text(code)
-
-
 def test_it_is_offered_when_the_server_cannot_compile(player):
     player.visit()
     player.page.route("**/api/compile", lambda route: route.abort())
@@ -57,13 +52,13 @@ def test_a_pass_from_a_link_is_shown_first_and_runs_only_on_a_click(player):
     expect(player.page.get_by_label("Kernel code")).to_contain_text("1.0f + abs(")
 
     player.show("Your pass")
-    write_pattern(player, "print('my', 'output')\nraise ValueError('my mistake')")
+    player.write_pattern("print('my', 'output')\nraise ValueError('my mistake')")
     expect(player.page.get_by_role("tab", name="Your pass")).to_have_text("Your pass")
     player.press("Apply")
     expect(player.view.get_by_role("alert")).to_contain_text("Line 2 of the pattern")
     expect(player.view.locator("pre:visible")).to_have_text("my output")
 
-    write_pattern(player, "while True: pass")
+    player.write_pattern("while True: pass")
     player.press("Apply")
     player.press("Cancel")
     player.press("Remove")

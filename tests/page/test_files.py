@@ -44,11 +44,6 @@ MAKE_PNG = """async () => {
   canvas.getContext("2d").putImageData(pixels, 0, 0);
   return (await (await canvas.convertToBlob()).bytes()).toBase64();
 }"""
-PASTE = """(editor, text) => {
-  const clipboardData = new DataTransfer();
-  clipboardData.setData("text/plain", text);
-  editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-}"""
 
 
 def assert_the_model_runs_without_its_weights_leaving(player):
@@ -88,8 +83,7 @@ def test_a_models_weights_stay_in_the_page_and_survive_a_reload(player):
 
 def test_pasted_weights_are_folded_too(player):
     player.visit()
-    player.editor.press("ControlOrMeta+a")
-    player.editor.evaluate(PASTE, MODEL)
+    player.paste(MODEL)
     expect(player.editor).to_contain_text("tensor.reshape")
     assert_the_model_runs_without_its_weights_leaving(player)
 

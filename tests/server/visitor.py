@@ -15,8 +15,8 @@ REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation", (event) => {
 class Visitor(AbstractContextManager):
     """Records every request, the workers' too, and fails on a script error or a CSP violation."""
 
-    def __init__(self, browser):
-        self.context = browser.new_context()
+    def __init__(self, browser, **profile):
+        self.context = browser.new_context(**profile)
         self.context.set_default_timeout(PATIENCE_MS)
         self.context.add_init_script(REPORT_VIOLATIONS)
         self.requests, self.errors = [], []

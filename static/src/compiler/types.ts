@@ -29,6 +29,19 @@ export interface Stage {
   ir: string;
 }
 
+export type LineAndColumn = [line: number, column: number];
+
+/** A `%name` of the source: where it is defined, where its scope ends, and where it is used. */
+export interface SourceValue {
+  name: string;
+  type: string;
+  at: LineAndColumn;
+  until: LineAndColumn;
+  uses: LineAndColumn[];
+  /** What a small constant holds. */
+  non_finite: ("NaN" | "infinity")[];
+}
+
 /** Python that defines one subclass of xDSL's RewritePattern, to run after the pass `after`. */
 export interface Pattern {
   after: string;
@@ -43,6 +56,7 @@ export interface CompileRequest {
   opt_level?: number;
   assume_finite?: boolean;
   stages?: boolean;
+  values?: boolean;
   /** Only the in-browser compiler takes it. */
   pattern?: Pattern;
 }
@@ -53,6 +67,7 @@ export interface CompileReply {
   diagnostics: Diagnostic[];
   functions?: Signature[];
   stages?: Stage[];
+  values?: SourceValue[];
   /** What the request's pattern printed, and what it raised at which of its own lines. */
   pattern?: { output: string; error: { message: string; line: number } | null };
 }

@@ -74,8 +74,11 @@ export function editorState(doc: string, label: string, extensions: Extension): 
   });
 }
 
+/** What each state had become when its editor was last put away. */
+const resumed = new WeakMap<EditorState, EditorState>();
+
 interface Props {
-  /** A new state replaces the text, the extensions and the history. */
+  /** A new state replaces the text, the extensions and the history. An old one resumes. */
   state: EditorState;
   /** Called for each new state; may return what undoes its work. */
   connect?: (view: EditorView) => undefined | (() => void);
@@ -88,10 +91,11 @@ export function Editor({ state, connect }: Props) {
     // In a shadow root CodeMirror styles itself by a constructed sheet. Anywhere else it adds a
     // <style>, which the Content-Security-Policy forbids.
     const root = element.shadowRoot ?? element.attachShadow({ mode: "open" });
-    const view = new EditorView({ state, parent: root, root });
+    const view = new EditorView({ state: resumed.get(state) ?? state, parent: root, root });
     const disconnect = connect?.(view);
     return () => {
       disconnect?.();
+      resumed.set(state, view.state);
       view.destroy();
     };
   }, [state]);

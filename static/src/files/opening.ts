@@ -5,8 +5,9 @@ import { assetUrl } from "../compiler/index.ts";
 import { byteSize } from "../figures.ts";
 import { compiled, signature } from "../state/compilation.ts";
 import { dismiss, messageOf, notify } from "../state/notices.ts";
-import { attach, attachments, edit, open } from "../state/workspace.ts";
+import { attachments, edit, open, opening } from "../state/workspace.ts";
 import { BLANK } from "../storage/work.ts";
+import { namedWeights, renameWeights } from "./weight-names.ts";
 import type { Folded } from "./weights.ts";
 import type { FoldReply, FoldRequest } from "./weights-worker.ts";
 
@@ -16,16 +17,19 @@ const SHORTEST_PASTE_TO_FOLD = 100e3;
 
 export const fileProgress = signal<{ name: string; fraction: number } | null>(null);
 
-async function fold(name: string, request: FoldRequest): Promise<Folded> {
+/** Files and pastes are read in turn. */
+let opened: Promise<unknown> = Promise.resolve();
+
+async function fold(name: string, request: FoldRequest) {
   const worker = new Worker(assetUrl("dist/weights-worker.js"), { type: "module" });
   fileProgress.value = { name, fraction: 0 };
   try {
-    return await new Promise((resolve, reject) => {
+    return await new Promise<Extract<FoldReply, { folded: Folded }>>((resolve, reject) => {
       worker.onerror = () => reject(new Error("its reader could not be fetched from the server"));
       worker.onmessage = ({ data }: MessageEvent<FoldReply>) => {
         if ("fraction" in data) fileProgress.value = { name, fraction: data.fraction };
         else if ("error" in data) reject(new Error(data.error));
-        else if (data.folded.source.length <= LONGEST_SOURCE) resolve(data.folded);
+        else if (data.folded.source.length <= LONGEST_SOURCE) resolve(data);
         else reject(new Error(`without its weights it is still over ${byteSize(LONGEST_SOURCE)}`));
       };
       worker.postMessage(request);
@@ -46,31 +50,42 @@ async function reporting(name: string, task: () => Promise<void>): Promise<boole
   }
 }
 
+function openFolded(title: string, { source, weights }: Folded): void {
+  open({ title, from: "file", work: { ...BLANK, source } });
+  edit({}, weights.size ? { weights } : undefined);
+}
+
 async function openModule(file: File): Promise<void> {
-  const { source, weights } = await fold(file.name, { file, firstName: 0 });
-  open({ title: file.name, from: "file", work: { ...BLANK, source } });
-  if (weights.size) attach({ weights });
-  else edit({});
+  openFolded(file.name, (await fold(file.name, { file, held: new Map() })).folded);
 }
 
 export function holdsWeights(text: string): boolean {
   return text.length >= SHORTEST_PASTE_TO_FOLD && text.includes('"0x');
 }
 
-export function foldPasted(text: string, insert: (folded: string) => void): void {
-  reporting("the pasted text", async () => {
+/** `insert` is given the folded text, and what to make of the text that stays around it. */
+export function foldPasted(
+  text: string,
+  insert: (folded: string, rewrite: (rest: string) => string) => void,
+): void {
+  const pastedInto = opening.value;
+  const paste = async () => {
     const held = attachments.value.weights;
-    const request = { file: new Blob([text]), firstName: held.size };
-    const { source, weights } = await fold("the pasted text", request);
-    attach({ weights: new Map([...held, ...weights]) });
-    insert(source);
-  });
+    const { folded, renamed } = await fold("the pasted text", { file: new Blob([text]), held });
+    if (opening.value !== pastedInto) return openFolded("Pasted text", folded);
+    const added = [...folded.weights].map(([name, bytes]) => [renamed.get(name) ?? name, bytes]);
+    const weights = new Map([...(added as [string, Blob][]), ...held]);
+    if (weights.size > held.size) edit({}, { weights });
+    // A pasted block of resources alone gives new weights to the ops that are there.
+    const usedInside = namedWeights(folded.source);
+    const forTheRest = new Map([...renamed].filter(([name]) => !usedInside.has(name)));
+    insert(renameWeights(folded.source, renamed), (rest) => renameWeights(rest, forTheRest));
+  };
+  opened = opened.then(() => reporting("the pasted text", paste));
 }
 
 const isValues = ({ name, type }: File) =>
   /\.(np[yz]|bin)$/i.test(name) || type.startsWith("image/");
-
-let opened = Promise.resolve();
 
 /** Values that are dropped while a model is still being read wait for it. */
 export function openFiles(files: File[]): void {
@@ -83,11 +98,11 @@ async function openInTurn(files: File[]): Promise<void> {
     if (!(await reporting(file.name, () => openModule(file)))) return;
   }
   const values = files.filter(isValues).sort((a, b) => a.name.localeCompare(b.name));
-  for (const file of values) {
-    await reporting(file.name, async () => {
-      const [{ giveValues }] = await Promise.all([import("./values.ts"), compiled()]);
-      if (!signature.value) throw new Error("open a module that compiles first");
-      await giveValues(file, signature.value.inputs);
-    });
-  }
+  if (!values.length) return;
+  await reporting(values[0].name, async () => {
+    const [{ giveValues }] = await Promise.all([import("./values.ts"), compiled()]);
+    if (!signature.value) throw new Error("open a module that compiles first");
+    const remarks = await giveValues(values, signature.value);
+    if (remarks.length) notify("file", "error", remarks.join(" "));
+  });
 }

@@ -52,12 +52,7 @@ function integerResources(source: string): Set<string> {
   return new Set(Array.from(uses, (use) => use[1]));
 }
 
-/** `firstName` numbers the inline constants, so that two foldings can share one source. */
-export function foldWeights(
-  text: Uint8Array,
-  firstName: number,
-  report: (fraction: number) => void,
-): Folded {
+export function foldWeights(text: Uint8Array, report: (fraction: number) => void): Folded {
   const weights = new Map<string, Blob>();
   let source = "";
   let copied = 0;
@@ -81,7 +76,7 @@ export function foldWeights(
       const foldable = digits.length >= 2 * SHORTEST_INLINE_BYTES && !/^"\s*>[^>]*xi1>/.test(after);
       const bytes = foldable && closed && decodeHex(digits);
       if (!bytes) continue;
-      const name = `folded_weights_${firstName + weights.size}`;
+      const name = `folded_weights_${weights.size}`;
       weights.set(name, new Blob([bytes]));
       source = `${source.slice(0, -inline[0].length)}dense_resource<${name}`;
       copied = close + 1;

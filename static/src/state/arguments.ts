@@ -1,10 +1,11 @@
 // The Arguments box: one value a line, kept in step with the function's signature.
 
-import { computed } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { type Tensor, typeName } from "../../runtime.js";
 import type { Parameter, Signature } from "../compiler/index.ts";
+import type { Attachments, ValueFile } from "../storage/attachments.ts";
 import type { Work } from "../storage/work.ts";
-import { type Declared, parseArguments } from "../values/index.ts";
+import type { Declared } from "../values/index.ts";
 import { isFloat } from "../values/numbers.ts";
 import { adjust, attachments, edit, type Opening, opening, work } from "./workspace.ts";
 
@@ -18,12 +19,16 @@ export const argumentLines = computed(() =>
     .filter(Boolean),
 );
 
+/** The name in `@name` or in `3xf32=@name`. */
+export const fileNameIn = (line = "") => /^(?:[^=@]*=\s*)?@(.*)/.exec(line)?.[1];
+
+export function fileOf(line: string): ValueFile | undefined {
+  return attachments.value.files.get(fileNameIn(line) ?? "");
+}
+
 /** The type that a line names, or that of its file. A bare value names none. */
-export function writtenType(line: string): { shape: number[]; dtype: string } | undefined {
-  if (line.startsWith("@")) {
-    const file = attachments.value.files.get(line.slice(1));
-    return file instanceof Uint8Array ? undefined : file;
-  }
+export function writtenType(line: string, file = fileOf(line)): Omit<Tensor, "data"> | undefined {
+  if (line.startsWith("@")) return file instanceof Uint8Array ? undefined : file;
   const type = /^((?:\d+x)*)([su]?i\d+|index|b?f\d+|complex<\w+>)\s*(?:=|$)/.exec(line);
   if (!type) return undefined;
   return { shape: type[1].split("x").slice(0, -1).map(Number), dtype: type[2] };
@@ -47,18 +52,55 @@ export function argumentTypes(signature: Signature | undefined): string[] | unde
   return signature?.inputs.map((input, k) => typeName(shapeOf(input, k), input.dtype));
 }
 
-function suggestion({ shape, dtype }: Declared): string {
+export function suggestion({ shape, dtype }: Declared): string {
   const sized = shape.map((extent) => extent ?? DEFAULT_EXTENT);
   const scalar = isFloat(dtype) ? "0.5" : dtype === "i1" ? "1" : "3";
   return `${typeName(sized, dtype)}=${shape.length ? "random" : scalar}`;
 }
 
+type Lines = ReadonlyMap<number, string>;
+
 /** Replaces some lines. Those that are missing are filled in, so that each keeps its place. */
-export function setArguments(inputs: Parameter[], changes: ReadonlyMap<number, string>): void {
+export function setArguments(inputs: Parameter[], changes: Lines, attached?: Partial<Attachments>) {
   const lines = inputs.map(
     (input, k) => changes.get(k) ?? argumentLines.value[k] ?? suggestion(input),
   );
-  edit({ arguments: lines.join("\n") });
+  edit({ arguments: lines.join("\n") }, attached);
+}
+
+export const valueIn = (line = "") => line.slice(line.indexOf("=") + 1).trim();
+const fitsAnySize = (line = "") => /^(random(\(\d+\))?|iota|[-+.\d]+)$/.test(valueIn(line));
+
+const lastReplacement = signal<{ opening: Opening; before: string; after: string } | null>(null);
+/** The text that a control wrote over, for as long as nothing else has changed the box. */
+export const replacedArguments = computed(() => {
+  const last = lastReplacement.value;
+  return last?.opening === opening.value && last.after === text.value ? last.before : null;
+});
+
+/** Does `replace`, and offers to undo it where it drops values that were written out. */
+export function undoably(replace: () => void): void {
+  const before = replacedArguments.value ?? text.value;
+  replace();
+  const isLost = (line: string) =>
+    line && !fitsAnySize(line) && !fileNameIn(line) && !argumentLines.value.includes(line);
+  const losesValues = before.split("\n").some((line) => isLost(line.trim()));
+  lastReplacement.value = losesValues
+    ? { opening: opening.value, before, after: text.value }
+    : null;
+}
+
+/** The line that each argument had at each of its earlier sizes, for when that size comes back. */
+const atSize = new Map<string, string>();
+
+export function resizeArgument(inputs: Parameter[], k: number, axis: number, extent: number) {
+  const [line, shape] = [argumentLines.value[k], shapeOf(inputs[k], k)];
+  const [was, type] = [shape, shape.with(axis, extent)].map((s) => typeName(s, inputs[k].dtype));
+  if (line) atSize.set(`${k}:${was}`, line);
+  const earlier = atSize.get(`${k}:${type}`);
+  const kept = earlier && !fitsAnySize(earlier) ? earlier : undefined;
+  const resized = kept ?? `${type}=${fitsAnySize(line) ? valueIn(line) : "random"}`;
+  undoably(() => setArguments(inputs, new Map([[k, resized]])));
 }
 
 /** The types that the lines were last fitted to, each with its position. */
@@ -100,41 +142,22 @@ export function fitArguments(signature: Signature): void {
   const meantFor = typedFor ?? (earlier ? undefined : opening.value.work);
   fitted = { opening: opening.value, types };
   typedFor = undefined;
-  if (!earlier) remembered.clear();
+  if (!earlier) for (const lines of [remembered, atSize]) lines.clear();
   if (String(earlier) === String(types)) return;
   if (lines.length && meantFor?.source === work.value.source) return;
   for (const [k, type] of earlier?.entries() ?? []) if (lines[k]) remembered.set(type, lines[k]);
   const refitted = inputs.map((input, k) => {
     const written = writtenType(lines[k] ?? "");
-    const fits = written?.dtype === input.dtype && hasShape(input, written.shape);
+    const isAlike = [input.dtype, `u${input.dtype}`].includes(written?.dtype ?? "");
+    const isKept = lines[k]?.startsWith("@") ? isAlike : written?.dtype === input.dtype;
+    const fits = written && isKept && hasShape(input, written.shape);
     return fits ? lines[k] : (remembered.get(types[k]) ?? suggestion(input));
   });
-  adjust({ arguments: refitted.join("\n") });
+  undoably(() => adjust({ arguments: refitted.join("\n") }));
 }
 
 /** The lines that are there now were meant for the function before. */
 export function chooseFunction(name: string): void {
   typedFor = undefined;
   edit({ function: name });
-}
-
-let parsed = { lines: [] as string[], tensors: [] as Tensor[], attachments: attachments.peek() };
-
-/** Throws a ValueError. A line is read again only where it changed: sliders rerun many times. */
-export function readArguments(signature: Signature): Tensor[] {
-  const lines = argumentLines.value;
-  const files = new Map(attachments.value.files);
-  const texts = lines.map((line, k) => {
-    const unchanged = line === parsed.lines[k] && attachments.value === parsed.attachments;
-    if (!unchanged || !writtenType(line)) return line;
-    // No file's name holds a slash.
-    files.set(`parsed/${k}`, parsed.tensors[k]);
-    return `@parsed/${k}`;
-  });
-  parsed = {
-    lines,
-    tensors: parseArguments(texts, signature, files),
-    attachments: attachments.value,
-  };
-  return parsed.tensors;
 }

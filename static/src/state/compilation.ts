@@ -9,22 +9,16 @@ import {
   type CompileReply,
   type CompileRequest,
   CompilerUnavailable,
-  type Pattern,
   type Signature,
   serverCompiler,
 } from "../compiler/index.ts";
+import { appliedPattern, approved } from "./approval.ts";
 import { argumentTypes, fitArguments } from "./arguments.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
 import { compileIn, place } from "./place.ts";
 import { adjust, opening, source, work } from "./workspace.ts";
 
 const TYPING_PAUSE_MS = 250;
-
-/** The pattern whose Apply button was pressed. No other is ever run; an edit makes a new one. */
-export const approved = signal<Pattern | null>(null);
-export const appliedPattern = computed(() =>
-  place.value === "browser" && approved.value === work.value.pattern ? approved.value : null,
-);
 
 /** What the module offers, as of the last compile that could read it. */
 export const functions = signal<Signature[]>([]);
@@ -55,17 +49,29 @@ export const goal = computed(() => {
     target: { features: [...(f16 ? ["shader-f16"] : []), ...(subgroups ? ["subgroups"] : [])] },
     opt_level: optLevel,
     assume_finite: assumeFinite,
+    values: true,
     pattern: appliedPattern.value ?? undefined,
   };
   const compiler = place.value === "browser" ? browserCompiler : serverCompiler;
   return { request, compiler, opening: opening.value };
 });
 
-type Goal = typeof goal.value;
+export type Goal = typeof goal.value;
 
-export const reply = signal<CompileReply | null>(null);
+/** The last reply, with what it was asked. */
+export const landed = signal<{ goal: Goal; reply: CompileReply } | null>(null);
+export const reply = computed(() => landed.value?.reply ?? null);
+/** The reply, where it is for the work as it now stands. */
+export const currentReply = computed(() =>
+  landed.value?.goal === goal.value ? reply.value : null,
+);
 /** The last Program of this work, kept through a refusal so that views hold still during typing. */
-export const program = signal<Program | null>(null);
+export const built = signal<{ goal: Goal; program: Program } | null>(null);
+export const program = computed(() => built.value?.program ?? null);
+export const isBuilt = computed(() => built.value?.goal === goal.value);
+/** A goal that was cancelled, or that no compiler answered. Only the visitor asks for it again. */
+const abandoned = signal<Goal | null>(null);
+export const isAbandoned = computed(() => abandoned.value === goal.value);
 export const compileTime = signal<number | null>(null);
 
 interface Flight {
@@ -120,6 +126,7 @@ async function fly(wanted: Goal, stop: AbortSignal): Promise<CompileReply | null
   compiling.value = false;
   if ("error" in answer) {
     flight = null;
+    abandoned.value = wanted;
     reportUnavailable(answer.error);
     return null;
   }
@@ -128,27 +135,36 @@ async function fly(wanted: Goal, stop: AbortSignal): Promise<CompileReply | null
     dismiss("compiler");
     settle(request, answer, request.source !== wanted.opening.work.source);
     if (goal.value !== wanted) return;
-    reply.value = answer;
-    program.value = answer.program ?? program.value;
+    landed.value = { goal: wanted, reply: answer };
+    if (answer.program) built.value = { goal: wanted, program: answer.program };
     compileTime.value = performance.now() - Math.max(start, pythonStartedAt);
   });
   return answer;
 }
 
-export function cancelCompile(): void {
+function dropFlight(): void {
   flight?.controller.abort();
   flight = null;
   compiling.value = false;
 }
+
+export function cancelCompile(): void {
+  if (!compiling.value) return;
+  abandoned.value = goal.value;
+  dropFlight();
+}
+
+export const typingPaused = () => pause;
 
 /** The reply for the work as it now stands; null where it was cancelled or none could be had. */
 export async function compiled(): Promise<CompileReply | null> {
   for (;;) {
     const wanted = goal.value;
     if (flight?.goal !== wanted) {
-      cancelCompile();
+      dropFlight();
+      abandoned.value = null;
       if (!wanted.request.source.trim()) {
-        reply.value = program.value = null;
+        landed.value = built.value = null;
         return null;
       }
       const controller = new AbortController();
@@ -159,6 +175,7 @@ export async function compiled(): Promise<CompileReply | null> {
     if (goal.value === wanted) return answer;
     // The work changed meanwhile. Typing may not have paused yet.
     await pause;
+    if (isAbandoned.value) return null;
   }
 }
 
@@ -175,11 +192,11 @@ export function compileContinuously(): void {
     if (fresh || place.value === "server") approved.value = null;
     if (fresh) {
       functions.value = [];
-      reply.value = program.value = compileTime.value = null;
+      landed.value = built.value = compileTime.value = null;
     }
     pause = new Promise((resolve) => setTimeout(resolve, typing ? TYPING_PAUSE_MS : 0));
     pause.then(() => {
-      if (goal.value === wanted) compiled();
+      if (goal.value === wanted && !isAbandoned.value) compiled();
     });
   });
 }

@@ -1,10 +1,8 @@
-// The GPU, and the one module that the page keeps loaded on it.
+// The GPU.
 
 import { signal } from "@preact/signals";
-import { defaultDevice, load, type Module, type Program, RunError } from "../../runtime.js";
-import type { Resources } from "../runtime/program.ts";
+import { defaultDevice, RunError } from "../../runtime.js";
 import { dismiss, notify } from "./notices.ts";
-import { attachments } from "./workspace.ts";
 
 export const adapterName = signal<string | null>(null);
 
@@ -40,35 +38,4 @@ export async function connect(): Promise<GPUDevice> {
     if (device === watched) notify("device", "error", text);
   });
   return device;
-}
-
-/** The bytes of the weights that a program names. */
-export async function resourcesOf(program: Program): Promise<Resources> {
-  const { weights } = attachments.value;
-  const named = new Set(program.constants.map(({ resource }) => resource));
-  const reads = [...weights]
-    .filter(([name]) => named.has(name))
-    .map(async ([name, blob]) => [name, new Uint8Array(await blob.arrayBuffer())]);
-  return Object.fromEntries(await Promise.all(reads));
-}
-
-/** Whether the driver is building shaders, which can take longer than any run. */
-export const loading = signal(false);
-let loaded: Module | undefined;
-
-export function unload(): void {
-  loaded?.destroy();
-  loaded = undefined;
-}
-
-export async function moduleFor(program: Program, device: GPUDevice, stop: AbortSignal) {
-  if (loaded?.program === program && loaded.device === device) return loaded;
-  unload();
-  loading.value = true;
-  try {
-    loaded = await load(program, { device, resources: await resourcesOf(program), signal: stop });
-    return loaded;
-  } finally {
-    loading.value = false;
-  }
 }

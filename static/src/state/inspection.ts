@@ -1,79 +1,61 @@
-// Looking inside a run: each dispatch's time, what it wrote, and where a NaN was first made.
+// Looking inside a run: each dispatch's time, and what it wrote.
 
-import { signal } from "@preact/signals";
-import { dispatches, type Program, type Tensor } from "../../runtime.js";
-import { firstNonFinite, type Profile, profile, writtenBy } from "../runtime/inspect.ts";
+import { computed, signal } from "@preact/signals";
+import type { Tensor } from "../../runtime.js";
+import { everyDispatch, search } from "../runtime/inspect.ts";
+import { type Profile, profile } from "../runtime/profile.ts";
 import type { Dispatch } from "../runtime/program.ts";
-import { program } from "./compilation.ts";
-import { resourcesOf } from "./device.ts";
-import { type Job, perform } from "./execution.ts";
+import { isBuilt, program } from "./compilation.ts";
+import { perform } from "./execution.ts";
+import { loadOptions } from "./job.ts";
 import { revealed } from "./pointing.ts";
-import { edit, work } from "./workspace.ts";
+import { type Answer, snapshot, whileCurrent } from "./snapshot.ts";
 
-export interface Inspected {
-  dispatch: Dispatch;
-  /** Undefined until they are read; null where the call does not reach the dispatch. */
+export interface Inspected extends Answer {
+  number: number;
+  /** Which of the dispatch's runs, counted from 1. */
+  run: number;
+  /** Undefined until they are read; null where the call does not reach that run. */
   tensors?: Tensor[] | null;
+  /** Where a search stopped, how often each dispatch had run. Others are then seen as of there. */
+  runs?: number[];
 }
 
-export const timings = signal<Profile | null>(null);
-export const inspected = signal<Inspected | null>(null);
-export const verdict = signal<{ text: string; line?: number; fused?: boolean } | null>(null);
+const lastTimings = signal<(Profile & Answer) | null>(null);
+export const timings = whileCurrent(lastTimings);
+export const lastInspected = signal<Inspected | null>(null);
+export const inspected = whileCurrent(lastInspected);
 
-program.subscribe(() => {
-  timings.value = inspected.value = verdict.value = null;
-});
-
-export const everyDispatch = ({ setup, commands }: Program) => dispatches([...setup, ...commands]);
-
-async function loadOptions({ program, device, signal }: Job) {
-  return { device, signal, resources: await resourcesOf(program) };
-}
+const listed = computed(() => (program.value ? everyDispatch(program.value) : []));
+const numbers = computed(() => new Map(listed.value.map((dispatch, k) => [dispatch, k])));
+export const numberOf = (dispatch: Dispatch) => numbers.value.get(dispatch) ?? -1;
 
 export function benchmark(): void {
-  perform("Benchmarking", async (job) => {
+  perform("Benchmarking", async ({ nextJob }) => {
+    const job = await nextJob();
     const measured = await profile(job.program, job.inputs(), await loadOptions(job));
-    if (job.program === program.value) timings.value = measured;
+    lastTimings.value = { ...measured, of: job.of };
   });
 }
 
-export function inspect(dispatch: Dispatch): void {
-  inspected.value = { dispatch };
-  verdict.value = null;
-  revealed.value = { line: dispatch.line };
-  perform("Inspecting", async (job) => {
-    if (!everyDispatch(job.program).includes(dispatch)) return;
-    const tensors = await writtenBy(job.program, job.inputs(), dispatch, await loadOptions(job));
-    if (inspected.value?.dispatch === dispatch)
-      inspected.value = { dispatch, tensors: tensors ?? null };
-  });
+export function closeInspected(): void {
+  lastInspected.value = null;
 }
 
-/** Unfused, each op is a dispatch of its own, so the search ends at the very line. */
-export function findNonFiniteUnfused(): void {
-  edit({ options: { ...work.value.options, optLevel: 0 } });
-  findNonFinite();
-}
-
-export function findNonFinite(): void {
-  verdict.value = inspected.value = null;
-  perform("Searching", async (job) => {
-    const found = await firstNonFinite(job.program, job.inputs(), await loadOptions(job));
-    if (job.program !== program.value) return;
-    if (!found) {
-      verdict.value = { text: "No dispatch writes a NaN or an infinity with these arguments." };
-      return;
-    }
-    const { dispatch, tensor, value } = found;
-    const { name } = job.program.kernels[dispatch.kernel];
-    const what = Number.isNaN(value) ? "NaN" : "infinity";
-    const number = everyDispatch(job.program).indexOf(dispatch);
-    verdict.value = {
-      text: `The first ${what} is written by dispatch ${number}, ${name}.`,
-      line: dispatch.line,
-      fused: dispatch.lines.length > 1 && work.value.options.optLevel > 0,
-    };
-    inspected.value = { dispatch, tensors: [tensor] };
-    revealed.value = { line: dispatch.line };
+export function inspect(number: number, chosenRun?: number): void {
+  revealed.value = { line: listed.value[number].line };
+  // The graph may be that of an earlier source, whose numbers mean other dispatches.
+  if (!isBuilt.value) return;
+  const runs = inspected.value?.runs;
+  const run = chosenRun ?? (runs?.[number] || 1);
+  const asked = { of: snapshot.value, number, run, runs };
+  lastInspected.value = asked;
+  perform("Inspecting", async ({ nextJob }) => {
+    const job = await nextJob();
+    const outcome = await search(job.program, job.inputs(), await loadOptions(job), async (at) =>
+      at.number === number && at.runs[number] === run ? at.written() : undefined,
+    );
+    const tensors = "found" in outcome ? outcome.found : null;
+    if (inspected.value === asked) lastInspected.value = { ...asked, of: job.of, tensors };
   });
 }

@@ -1,26 +1,14 @@
-// Opening what the menu or the address names, and making a link to what is open.
+// Opening what the menu or the address names.
 
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { getSample, listSamples, type SampleSummary } from "../compiler/index.ts";
-import { NOTHING, readAttachments } from "../storage/attachments.ts";
 import type { Draft } from "../storage/drafts.ts";
-import { fromFragment, isShared, toFragment } from "../storage/link.ts";
+import { fromFragment, isShared, plainAddress } from "../storage/link.ts";
 import { BLANK, type Work } from "../storage/work.ts";
+import { attachmentsOf, discard, draftId, drafts, heldDraft, loadDrafts } from "./drafts.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
-import { preferTheBrowser } from "./place.ts";
-import {
-  attachments,
-  discard,
-  draftId,
-  drafts,
-  fetchedSample,
-  open,
-  plainAddress,
-  reportStorageFailure,
-  sample,
-  UNTITLED,
-  work,
-} from "./workspace.ts";
+import { compileIn, place } from "./place.ts";
+import { fetchedSample, open, sample, UNTITLED, work } from "./workspace.ts";
 
 export const samples = signal<SampleSummary[]>([]);
 
@@ -87,22 +75,26 @@ async function openSample(name: string, changes: Partial<Work> = {}): Promise<bo
   }
 }
 
-async function openDraft({ id, title, inBrowser, work: saved }: Draft): Promise<void> {
-  const reading = readAttachments(id).catch((error) => {
-    reportStorageFailure(error);
-    return NOTHING;
+async function openDraft(draft: Draft): Promise<void> {
+  const found = await fetchEntry(draftEntry(draft.id), attachmentsOf(draft));
+  if (!found) return;
+  batch(() => {
+    // What was kept from the server goes there only by a switch made while it is open.
+    if (draft.inBrowser && place.value === "server") compileIn("browser");
+    open({ title: draft.title, from: "draft", work: draft.work }, draft, found.attached);
   });
-  const attached = await fetchEntry(draftEntry(id), reading);
-  if (!attached) return;
-  if (inBrowser) preferTheBrowser();
-  open({ title, from: "draft", work: saved }, id, attached);
-  history.replaceState({ draft: id }, "", plainAddress());
+  history.replaceState({ draft: draft.id }, "", plainAddress());
+  if (!found.isWhole) {
+    const cause = "The last weights or files of this draft were not saved before its tab closed.";
+    notify("draft", "error", `${cause} Open them again.`);
+  }
   await recallSample();
 }
 
 /** Opens an entry of the menu: a sample's name, or a `draftEntry`. */
 export async function choose(entry: string): Promise<void> {
   dismiss("address");
+  loadDrafts();
   const draft = drafts.value.find(({ id }) => draftEntry(id) === entry);
   if (draft) await openDraft(draft);
   else if (await openSample(entry)) {
@@ -149,24 +141,10 @@ export async function openAddress(): Promise<void> {
 }
 
 export async function discardDraft(): Promise<void> {
-  const id = draftId.value as string;
-  const draft = drafts.value.find((listed) => listed.id === id) as Draft;
-  if (!confirm(`Discard “${draft.title}”? This cannot be undone.`)) return;
+  const draft = heldDraft();
+  if (!draft || !confirm(`Discard “${draft.title}”? This cannot be undone.`)) return;
   const next = sample.value?.name ?? samples.value[0]?.name;
   if (next) await choose(next);
-  if (draftId.value === id) open({ ...UNTITLED });
-  discard(id);
-}
-
-export async function share(): Promise<void> {
-  const address = plainAddress();
-  address.hash = await toFragment(work.value);
-  const { weights, files } = attachments.value;
-  const caveat = weights.size || files.size ? " It does not hold your weights or files." : "";
-  const copied = await navigator.clipboard?.writeText(address.href).then(
-    () => true,
-    () => false,
-  );
-  const text = `${copied ? "The link is copied." : "Copy this link."}${caveat}`;
-  notify("share", "info", text, { link: address.href });
+  if (draftId.value === draft.id) open({ ...UNTITLED });
+  discard(draft);
 }

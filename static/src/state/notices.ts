@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 
-export type Topic = "address" | "compiler" | "device" | "file" | "share" | "storage" | "view";
+export type Topic = "address" | "compiler" | "device" | "draft" | "file" | "share" | "storage";
 
 export interface Notice {
   topic: Topic;

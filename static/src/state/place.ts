@@ -5,9 +5,9 @@ import { isStaticSite, loadBrowserCompiler } from "../compiler/index.ts";
 
 export type Place = "server" | "browser";
 
-const asked = () => new URLSearchParams(location.search).get("compiler");
+const asked = new URLSearchParams(location.search).get("compiler");
 
-export const place = signal<Place>(isStaticSite || asked() === "browser" ? "browser" : "server");
+export const place = signal<Place>(isStaticSite || asked === "browser" ? "browser" : "server");
 
 export function compileIn(chosen: Place): void {
   const address = new URL(location.href);
@@ -15,9 +15,4 @@ export function compileIn(chosen: Place): void {
   if (!isStaticSite) history.replaceState(history.state, "", address);
   place.value = chosen;
   if (chosen === "browser") loadBrowserCompiler();
-}
-
-/** For work that was kept from the server: it goes there only where the visitor has said so. */
-export function preferTheBrowser(): void {
-  if (place.value === "server" && asked() !== "server") compileIn("browser");
 }

@@ -6,6 +6,12 @@ export type Tab = "Results" | "Passes" | "WGSL" | "Dispatches" | "Your pass";
 
 export const tab = signal<Tab>("Results");
 
+/** Opens a tab. On a narrow screen the tabs lie below the source, so the page scrolls to them. */
+export function show(wanted: Tab): void {
+  tab.value = wanted;
+  document.querySelector(".views")?.scrollIntoView({ block: "nearest" });
+}
+
 export const chosenKernel = signal(0);
 
 export const hoveredLine = signal<number | null>(null);

@@ -2,15 +2,11 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Sample } from "../compiler/index.ts";
-import {
-  type Attachments,
-  deleteAttachments,
-  NOTHING,
-  writeAttachments,
-} from "../storage/attachments.ts";
-import { type Draft, deleteDraft, readDrafts, writeDraft } from "../storage/drafts.ts";
+import { type Attachments, NOTHING } from "../storage/attachments.ts";
+import type { Draft } from "../storage/drafts.ts";
 import { BLANK, type Work } from "../storage/work.ts";
-import { dismiss, messageOf, notify } from "./notices.ts";
+import { draftId, holdDraft, saveDraft } from "./drafts.ts";
+import { dismiss } from "./notices.ts";
 import { place } from "./place.ts";
 
 /** One opening of a sample, a link, a file or a draft. */
@@ -34,58 +30,16 @@ export const sample = computed(() =>
 export const calledSample = computed(() =>
   sample.value?.function === work.value.function ? sample.value : null,
 );
-export const drafts = signal<Draft[]>([]);
-export const draftId = signal<string | null>(null);
 
-export function reportStorageFailure(error: unknown): void {
-  const advice = "Your work is still in this tab, but may not survive a reload.";
-  notify("storage", "error", `The browser's storage failed (${messageOf(error)}). ${advice}`);
-}
-
-export function loadDrafts(): void {
-  try {
-    const stored = readDrafts();
-    const unsaved = drafts.value.filter(({ id }) => unsavedIds.has(id));
-    drafts.value = [...unsaved, ...stored.filter(({ id }) => !unsavedIds.has(id))];
-  } catch (error) {
-    reportStorageFailure(error);
-  }
-}
-
-/** Drafts that storage had no room for. They last as long as the tab. */
-const unsavedIds = new Set<string>();
-
-export function open(opened: Opening, draft: string | null = null, attached = NOTHING): void {
+export function open(opened: Opening, draft: Draft | null = null, attached = NOTHING): void {
   batch(() => {
     opening.value = opened;
     work.value = opened.work;
     attachments.value = attached;
-    draftId.value = draft;
+    holdDraft(draft, attached);
     dismiss("share");
+    dismiss("draft");
   });
-}
-
-export function discard(id: string): void {
-  drafts.value = drafts.value.filter((draft) => draft.id !== id);
-  unsavedIds.delete(id);
-  deleteDraft(id);
-  deleteAttachments(id).catch(reportStorageFailure);
-}
-
-/** Trying other arguments on a sample reuses one draft, so that the menu does not fill up. */
-const TRIAL = "trial-";
-
-function nextDraftId(): string {
-  const [id, now, opened] = [draftId.value, work.value, opening.value];
-  if (id && !id.startsWith(TRIAL)) return id;
-  const trying =
-    (id || opened.from === "sample") &&
-    now.source === opened.work.source &&
-    now.pattern === opened.work.pattern &&
-    attachments.value === NOTHING;
-  if (trying) return TRIAL + now.sample;
-  if (id) discard(id);
-  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 }
 
 function draftTitle(): string {
@@ -94,39 +48,13 @@ function draftTitle(): string {
   return from === "sample" || from === "link" ? `${title} (edited)` : title;
 }
 
-function save(): void {
-  const draft: Draft = {
-    id: nextDraftId(),
-    title: draftTitle(),
-    saved: Date.now(),
-    inBrowser: place.value === "browser",
-    work: work.value,
-  };
-  if (draft.id !== draftId.value) history.replaceState({ draft: draft.id }, "", plainAddress());
-  draftId.value = draft.id;
-  drafts.value = [draft, ...drafts.value.filter(({ id }) => id !== draft.id)];
-  try {
-    writeDraft(draft);
-    unsavedIds.delete(draft.id);
-  } catch (error) {
-    unsavedIds.add(draft.id);
-    reportStorageFailure(error);
-  }
-}
-
-/** The page's address, less all that names what to open. */
-export function plainAddress(): URL {
-  const address = new URL(location.href);
-  for (const name of ["sample", "function", "arguments"]) address.searchParams.delete(name);
-  address.hash = "";
-  return address;
-}
-
-/** A change by the visitor. */
-export function edit(changes: Partial<Work>): void {
+/** A change by the visitor, to the work, to what is attached to it, or to both at once. */
+export function edit(changes: Partial<Work>, attached?: Partial<Attachments>): void {
   batch(() => {
     work.value = { ...work.value, ...changes };
-    save();
+    if (attached) attachments.value = { ...attachments.value, ...attached };
+    const inBrowser = place.value === "browser";
+    saveDraft({ title: draftTitle(), inBrowser, work: work.value }, attachments.value);
     dismiss("share");
   });
 }
@@ -140,12 +68,8 @@ export function editSource(text: string, replacesAll: boolean): void {
 
 /** A change by the page, which makes no draft. */
 export function adjust(changes: Partial<Work>): void {
+  const fields = Object.keys(changes) as (keyof Work)[];
+  if (fields.every((field) => changes[field] === work.value[field])) return;
   if (draftId.value) edit(changes);
   else work.value = { ...work.value, ...changes };
-}
-
-export function attach(changes: Partial<Attachments>): void {
-  attachments.value = { ...attachments.value, ...changes };
-  save();
-  writeAttachments(draftId.value as string, attachments.value).catch(reportStorageFailure);
 }

@@ -5,13 +5,18 @@ import type { Tensor } from "../../runtime.js";
 const VERSION = 1;
 const STORE = "attachments";
 
+/** A tensor, or the raw bytes of a .bin file. */
+export type ValueFile = Tensor | Uint8Array;
+
 export interface Attachments {
   /** The bytes of each `dense_resource` that was folded out of the source. */
   weights: ReadonlyMap<string, Blob>;
-  /** What `@name` means in an argument: a tensor, or the raw bytes of a .bin file. */
-  files: ReadonlyMap<string, Tensor | Uint8Array>;
+  /** What `@name` means in an argument. */
+  files: ReadonlyMap<string, ValueFile>;
   /** The results that an .npz file expects, by their index. */
   expected: ReadonlyMap<number, Tensor>;
+  /** The files that came in the same .npz: the results are expected of those alone. */
+  expectedOf?: readonly ValueFile[];
 }
 
 export const NOTHING: Attachments = { weights: new Map(), files: new Map(), expected: new Map() };
@@ -36,12 +41,16 @@ async function inStore<T>(act: (store: IDBObjectStore) => IDBRequest<T>): Promis
   });
 }
 
-export async function readAttachments(draft: string): Promise<Attachments> {
-  return (await inStore((store) => store.get(draft))) ?? NOTHING;
+export async function readAttachments(draft: string) {
+  const stored: (Attachments & { revision?: string }) | undefined = await inStore((store) =>
+    store.get(draft),
+  );
+  const { revision, ...attached } = stored ?? {};
+  return { attached: stored ? (attached as Attachments) : NOTHING, revision };
 }
 
-export async function writeAttachments(draft: string, attachments: Attachments): Promise<void> {
-  await inStore((store) => store.put(attachments, draft));
+export async function writeAttachments(draft: string, attached: Attachments, revision: string) {
+  await inStore((store) => store.put({ ...attached, revision }, draft));
 }
 
 export async function deleteAttachments(draft: string): Promise<void> {

@@ -4,6 +4,14 @@ import { fromStored, NewerVersionError, toStored, type Work } from "./work.ts";
 
 const PREFIX = "#share=";
 
+/** The page's address, less all that names what to open. */
+export function plainAddress(): URL {
+  const address = new URL(location.href);
+  for (const name of ["sample", "function", "arguments"]) address.searchParams.delete(name);
+  address.hash = "";
+  return address;
+}
+
 export function isShared(fragment: string): boolean {
   return fragment.startsWith(PREFIX);
 }

@@ -1,9 +1,9 @@
 // NumPy's .npy and .npz files.
 
-import { unzipSync } from "fflate";
 import { fromPacked, hostArray, lengthOf, packedSize } from "../../runtime.js";
 import type { Tensor } from "../runtime/program.ts";
 import { quoted, ValueError } from "./numbers.ts";
+import { readZip } from "./zip.ts";
 
 const MAGIC = [0x93, ...new TextEncoder().encode("NUMPY")];
 /** NumPy's code for each element type. A file is read as the first type that has its code. */
@@ -67,13 +67,14 @@ function rowMajor(columnMajor: Uint8Array, shape: number[], size: number): Uint8
 
 /** The arrays by name, in the file's order. */
 export function readNpz(bytes: Uint8Array): Map<string, Tensor> {
-  let members: Record<string, Uint8Array>;
+  let members: Map<string, Uint8Array>;
   try {
-    members = unzipSync(bytes, { filter: ({ name }) => name.endsWith(".npy") });
+    members = readZip(bytes);
   } catch (cause) {
-    throw new ValueError("this is not a whole .npz file", { cause });
+    throw new ValueError("this is not a whole .npz file: it is damaged or cut short", { cause });
   }
-  return new Map(Object.entries(members).map(([name, npy]) => [name.slice(0, -4), readNpy(npy)]));
+  const arrays = [...members].filter(([name]) => name.endsWith(".npy"));
+  return new Map(arrays.map(([name, npy]) => [name.slice(0, -4), readNpy(npy)]));
 }
 
 export function writeNpy({ shape, dtype, data }: Tensor): Uint8Array<ArrayBuffer> {

@@ -1,6 +1,6 @@
 // The page: what goes in on the left, what comes out on the right.
 
-import { appliedPattern } from "../state/compilation.ts";
+import { appliedPattern } from "../state/approval.ts";
 import { type Tab, tab } from "../state/pointing.ts";
 import { CallPane } from "./call-pane.tsx";
 import { Header } from "./header.tsx";

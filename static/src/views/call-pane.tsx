@@ -1,26 +1,28 @@
 // The function to call, its arguments, and the buttons that call it.
 
+import { animate } from "../state/animation.ts";
 import {
   argumentLines,
   blurArguments,
   chooseFunction,
   focusArguments,
+  replacedArguments,
   typeArguments,
 } from "../state/arguments.ts";
-import { functions, signature } from "../state/compilation.ts";
-import { activity, animate, failure, run, stop } from "../state/execution.ts";
+import { compiling, functions, signature } from "../state/compilation.ts";
+import { activity, failure, run, stop } from "../state/execution.ts";
 import { fetching } from "../state/navigation.ts";
-import { revealed, tab } from "../state/pointing.ts";
-import { calledSample, work } from "../state/workspace.ts";
-import { Attached } from "./attached.tsx";
+import { revealed, show } from "../state/pointing.ts";
+import { attachments, calledSample, work } from "../state/workspace.ts";
 import { lazy } from "./lazy.tsx";
 import { Parameters, Sliders } from "./parameters.tsx";
 
+const Attached = lazy(() => import("./attached.tsx"));
 const Pad = lazy(() => import("./pad.tsx"));
 const [FEWEST_ROWS, MOST_ROWS] = [2, 6];
 
 export function runAndShow(): void {
-  tab.value = "Results";
+  show("Results");
   run();
 }
 
@@ -43,14 +45,14 @@ function Buttons() {
   const feedback = calledSample.value?.feedback;
   return (
     <span class="end buttons">
-      <button type="button" disabled={!activity.value} onClick={stop}>
+      <button type="button" disabled={!activity.value && !compiling.value} onClick={stop}>
         Stop
       </button>
       {feedback && (
         <button
           type="button"
           onClick={() => {
-            tab.value = "Results";
+            show("Results");
             animate(feedback);
           }}
         >
@@ -79,8 +81,22 @@ function Failure() {
   );
 }
 
+function Replacement() {
+  const before = replacedArguments.value;
+  if (before === null) return null;
+  return (
+    <p class="muted aside">
+      Values that were written out have been replaced.{" "}
+      <button type="button" class="link" onClick={() => typeArguments(before)}>
+        Undo
+      </button>
+    </p>
+  );
+}
+
 export function CallPane() {
   const pad = calledSample.value?.pad;
+  const { weights, files, expected } = attachments.value;
   const inputs = signature.value?.inputs ?? [];
   return (
     <fieldset class="call" disabled={fetching.value !== null}>
@@ -108,8 +124,9 @@ export function CallPane() {
               onInput={(event) => typeArguments(event.currentTarget.value)}
             />
           </div>
+          <Replacement />
           <Sliders inputs={inputs} />
-          <Attached />
+          {(weights.size || files.size || expected.size || null) && <Attached />}
         </div>
         {pad && inputs[pad.argument] && <Pad pad={pad} inputs={inputs} />}
       </div>

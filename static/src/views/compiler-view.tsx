@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { dispatches, type Program } from "../../runtime.js";
 import { counted } from "../figures.ts";
-import { compiling, program, reply } from "../state/compilation.ts";
+import { compiled, compiling, isAbandoned, isBuilt, program, reply } from "../state/compilation.ts";
 import { edit, work } from "../state/workspace.ts";
 import type { Options } from "../storage/work.ts";
 
@@ -55,6 +55,7 @@ function Switches() {
       ))}
       {program.value && (
         <span class="muted end" id="counts">
+          {!isBuilt.value && <span class="late">Before your last change: </span>}
           {counted(program.value.kernels.length, "kernel")},{" "}
           {counted(dispatches(program.value.commands).length, "dispatch", "dispatches")}
           {atLoad > 0 && `, ${atLoad} more at load`}
@@ -64,11 +65,23 @@ function Switches() {
   );
 }
 
+export function Abandoned() {
+  return (
+    <p class="outdated">
+      The work as it stands has not been compiled.{" "}
+      <button type="button" class="link" onClick={compiled}>
+        Compile it
+      </button>
+    </p>
+  );
+}
+
 export function CompilerView({ children }: { children: (program: Program) => ComponentChildren }) {
   const absence = compiling.value ? "Compiling…" : "Nothing to show until the source compiles.";
   return (
     <>
       <Switches />
+      {isAbandoned.value && <Abandoned />}
       {program.value && !reply.value?.program && (
         <p class="outdated">The source has errors. This is the last version that compiled.</p>
       )}

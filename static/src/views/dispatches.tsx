@@ -4,17 +4,19 @@ import { signal } from "@preact/signals";
 import type { Program } from "../../runtime.js";
 import { duration, rounded } from "../figures.ts";
 import { occasions } from "../pictures/dataflow.ts";
+import { everyDispatch } from "../runtime/inspect.ts";
+import { totalMicroseconds } from "../runtime/profile.ts";
+import { isBuilt } from "../state/compilation.ts";
 import { activity } from "../state/execution.ts";
 import {
   benchmark,
-  everyDispatch,
-  findNonFinite,
-  findNonFiniteUnfused,
+  closeInspected,
   type Inspected,
+  inspect,
   inspected,
   timings,
-  verdict,
 } from "../state/inspection.ts";
+import { findNonFinite, findNonFiniteUnfused, verdict } from "../state/non-finite.ts";
 import { chosenKernel, revealed, tab } from "../state/pointing.ts";
 import { source } from "../state/workspace.ts";
 import { CompilerView } from "./compiler-view.tsx";
@@ -26,18 +28,10 @@ const layout = signal<"Graph" | "Table">("Graph");
 
 const clockName = () => (timings.value?.clock === "wall" ? "Wall time" : "GPU time");
 
-function totalMicroseconds(): number {
-  return (
-    timings.value?.dispatches.reduce(
-      (sum, { runs, microseconds }) => sum + runs * microseconds,
-      0,
-    ) ?? 0
-  );
-}
+const callMicroseconds = () => totalMicroseconds(timings.value?.times.values() ?? []);
 
 function Table({ program }: { program: Program }) {
-  const times = new Map(timings.value?.dispatches.map((time) => [time.dispatch, time]));
-  const [when, total] = [occasions(program), totalMicroseconds()];
+  const [when, total] = [occasions(program), callMicroseconds()];
   return (
     <table>
       <thead>
@@ -48,12 +42,15 @@ function Table({ program }: { program: Program }) {
           <th class="number">{clockName()}</th>
           <th class="number">GFLOP/s</th>
           <th class="number">GB/s</th>
+          <th class="number" title="Of the samples about their median, which is the time shown">
+            Spread
+          </th>
           <th>Share of call</th>
         </tr>
       </thead>
       <tbody>
         {everyDispatch(program).map((dispatch, index) => {
-          const time = times.get(dispatch);
+          const time = timings.value?.times.get(index);
           const rate = (amount = 0) =>
             time?.microseconds && amount ? rounded(amount / time.microseconds / 1000, 3) : "–";
           return (
@@ -71,6 +68,7 @@ function Table({ program }: { program: Program }) {
               <td class="number">{time ? duration(time.microseconds / 1000) : "–"}</td>
               <td class="number">{rate(time?.flops)}</td>
               <td class="number">{rate(time?.bytes)}</td>
+              <td class="number muted">{time ? `±${Math.round(100 * time.spread)}%` : "–"}</td>
               <td>
                 {time && (
                   <i
@@ -89,9 +87,9 @@ function Table({ program }: { program: Program }) {
 
 function Verdict() {
   if (!verdict.value) return null;
-  const { text, line, fused } = verdict.value;
+  const { text, line, fused, kinds, passed, isFound } = verdict.value;
   return (
-    <p class={line ? "failure" : "outdated"} id="verdict" role="status">
+    <p class={isFound ? "failure" : "outdated"} id="verdict" role="status">
       {text}{" "}
       {line && (
         <>
@@ -104,16 +102,22 @@ function Verdict() {
       {fused && (
         <>
           Other lines are fused into it.{" "}
-          <button type="button" class="link" onClick={findNonFiniteUnfused}>
+          <button type="button" class="link" onClick={() => findNonFiniteUnfused(kinds)}>
             Search op by op, with optimisation 0
-          </button>
+          </button>{" "}
         </>
+      )}
+      {isFound && (
+        <button type="button" onClick={() => findNonFinite(kinds, passed)}>
+          Continue
+        </button>
       )}
     </p>
   );
 }
 
-function Written({ program, dispatch, tensors }: Inspected & { program: Program }) {
+function Written({ program, number, run, tensors }: Inspected & { program: Program }) {
+  const dispatch = everyDispatch(program)[number];
   const showCode = () => {
     chosenKernel.value = dispatch.kernel;
     tab.value = "WGSL";
@@ -123,15 +127,22 @@ function Written({ program, dispatch, tensors }: Inspected & { program: Program 
       <div class="toolbar">
         <b>{program.kernels[dispatch.kernel].name}</b>
         <span class="muted name">{linesText(dispatch.lines)}</span>
+        {occasions(program).get(dispatch) === "in a loop" && (
+          <label title="Which of the times that the loop runs this dispatch">
+            Time round
+            <input
+              type="number"
+              class="count"
+              min={1}
+              value={run}
+              onChange={(e) => inspect(number, Math.max(Math.floor(+e.currentTarget.value), 1))}
+            />
+          </label>
+        )}
         <button type="button" class="link end" onClick={showCode}>
           See its WGSL
         </button>
-        <button
-          type="button"
-          class="close"
-          aria-label="Close"
-          onClick={() => (inspected.value = null)}
-        >
+        <button type="button" class="close" aria-label="Close" onClick={closeInspected}>
           ×
         </button>
       </div>
@@ -147,7 +158,7 @@ function Written({ program, dispatch, tensors }: Inspected & { program: Program 
 }
 
 function Dispatches({ program }: { program: Program }) {
-  useSelectedLines(inspected.value?.dispatch.lines);
+  useSelectedLines(everyDispatch(program)[inspected.value?.number ?? -1]?.lines);
   const measure = () => {
     layout.value = "Table";
     benchmark();
@@ -170,12 +181,15 @@ function Dispatches({ program }: { program: Program }) {
         <button type="button" onClick={measure}>
           Benchmark
         </button>
-        <button type="button" onClick={findNonFinite}>
+        <button type="button" onClick={() => findNonFinite(["NaN"])}>
+          Find first NaN
+        </button>
+        <button type="button" onClick={() => findNonFinite(["NaN", "infinity"])}>
           Find first NaN or infinity
         </button>
         <span class="muted end" id="total" role="status">
           {timings.value
-            ? `${clockName()} of a call: ${duration(totalMicroseconds() / 1000)}`
+            ? `${clockName()} of a call: ${duration(callMicroseconds() / 1000)}`
             : "Click a dispatch to see what it wrote"}
         </span>
       </div>
@@ -188,7 +202,7 @@ function Dispatches({ program }: { program: Program }) {
       <div class="scrolling">
         {layout.value === "Graph" ? <Graph program={program} /> : <Table program={program} />}
       </div>
-      {inspected.value && <Written program={program} {...inspected.value} />}
+      {inspected.value && isBuilt.value && <Written program={program} {...inspected.value} />}
     </>
   );
 }

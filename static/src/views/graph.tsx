@@ -5,26 +5,30 @@ import { dispatches, type Program } from "../../runtime.js";
 import { duration } from "../figures.ts";
 import { type GraphNode, layOut } from "../pictures/dataflow.ts";
 import type { Dispatch } from "../runtime/program.ts";
-import { inspect, inspected, timings } from "../state/inspection.ts";
+import { inspect, inspected, numberOf, timings } from "../state/inspection.ts";
 import { isPointedAt, lighting } from "../state/pointing.ts";
+import { scrollTo } from "./scrolling.ts";
 
 const MOST_DISPATCHES = 400;
 const [COLUMN, ROW, NODE_WIDTH, NODE_HEIGHT, PADDING] = [220, 46, 204, 26, 16];
 
 /** What makes a button stand for a dispatch. */
 export function dispatchButton(dispatch: Dispatch) {
+  const number = numberOf(dispatch);
+  const isInspected = inspected.value?.number === number;
   return {
     type: "button",
-    "aria-current": inspected.value?.dispatch === dispatch,
+    "aria-current": isInspected,
+    ref: isInspected ? scrollTo : undefined,
     "data-lit": isPointedAt(dispatch.lines) || undefined,
-    onClick: () => inspect(dispatch),
+    onClick: () => inspect(number),
     ...lighting(dispatch.lines),
   } as const;
 }
 
 function NodeBox({ node, left, top }: { node: GraphNode; left: number; top: number }) {
   const { kind, label, dispatch } = node;
-  const time = timings.value?.dispatches.find((timed) => timed.dispatch === dispatch);
+  const time = dispatch && timings.value?.times.get(numberOf(dispatch));
   const detail = time ? duration(time.microseconds / 1000) : node.detail;
   const box = {
     class: `node ${kind}`,

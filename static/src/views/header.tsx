@@ -5,17 +5,20 @@ import { isStaticSite } from "../compiler/index.ts";
 import { openFiles } from "../files/opening.ts";
 import { saveFile } from "../files/saving.ts";
 import { compiled } from "../state/compilation.ts";
-import { resourcesOf } from "../state/device.ts";
-import { choose, discardDraft, draftEntry, fetching, samples, share } from "../state/navigation.ts";
+import { draftId, drafts, heldDraft } from "../state/drafts.ts";
+import { resourcesOf } from "../state/job.ts";
+import { choose, discardDraft, draftEntry, fetching, samples } from "../state/navigation.ts";
 import { dismiss, messageOf, notify } from "../state/notices.ts";
 import { compileIn, type Place, place } from "../state/place.ts";
-import { draftId, drafts, opening } from "../state/workspace.ts";
+import { share } from "../state/sharing.ts";
+import { attachments, edit, opening } from "../state/workspace.ts";
 
-const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 function SampleMenu() {
   const { from, title, work } = opening.value;
   const open = draftId.value ? draftEntry(draftId.value) : from === "sample" ? work.sample : "";
+  const isGone = draftId.value && !drafts.value.some(({ id }) => id === draftId.value);
   const isTwin = (name: string) => drafts.value.filter(({ title }) => title === name).length > 1;
   return (
     <span class="field sample">
@@ -25,7 +28,7 @@ function SampleMenu() {
         value={fetching.value ?? open ?? ""}
         onChange={(e) => choose(e.currentTarget.value)}
       >
-        {!open && <option value="">{title}</option>}
+        {(!open || isGone) && <option value={open ?? ""}>{heldDraft()?.title ?? title}</option>}
         {[...Map.groupBy(samples.value, ({ group }) => group)].map(([group, members]) => (
           <optgroup key={group} label={group}>
             {members.map(({ name, title }) => (
@@ -85,10 +88,19 @@ async function download(): Promise<void> {
     const [{ exportZip }, reply] = await Promise.all([import("../export.ts"), compiled()]);
     if (!reply?.program) throw new Error("the source does not compile");
     const { program } = reply;
-    saveFile(`${program.function}.zip`, await exportZip(program, await resourcesOf(program)));
+    saveFile(
+      `${program.function}.zip`,
+      await exportZip(program, await resourcesOf(program, attachments.value.weights)),
+    );
   } catch (error) {
     notify("file", "error", `There is nothing to download: ${messageOf(error)}.`);
   }
+}
+
+/** A draft remembers where it is compiled. */
+function switchCompiler(chosen: Place): void {
+  compileIn(chosen);
+  if (draftId.value) edit({});
 }
 
 export function Header() {
@@ -101,7 +113,7 @@ export function Header() {
         <select
           id="compiler"
           value={place.value}
-          onChange={(e) => compileIn(e.currentTarget.value as Place)}
+          onChange={(e) => switchCompiler(e.currentTarget.value as Place)}
         >
           <option value="server" disabled={isStaticSite}>
             Server

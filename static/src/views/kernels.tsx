@@ -9,6 +9,7 @@ import type { Kernel } from "../runtime/program.ts";
 import { program } from "../state/compilation.ts";
 import { chosenKernel, cursorLine, isPointedAt, lighting, revealed } from "../state/pointing.ts";
 import { CompilerView } from "./compiler-view.tsx";
+import { scrollTo } from "./scrolling.ts";
 import { linesText, useSelectedLines } from "./source-lines.ts";
 
 function Facts({ kernel }: { kernel: Kernel }) {
@@ -67,6 +68,7 @@ function KernelBrowser({ kernels }: { kernels: Kernel[] }) {
               type="button"
               data-lit={isPointedAt(kernel.lines) || undefined}
               aria-current={kernel === chosen}
+              ref={kernel === chosen ? scrollTo : undefined}
               {...lighting(kernel.lines)}
               onClick={() => {
                 chosenKernel.value = index;

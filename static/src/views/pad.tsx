@@ -1,12 +1,13 @@
 // A pad to draw on, by pointer or by keyboard. Each stroke fills an argument and runs the function.
 
-import { useSignal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useRef } from "preact/hooks";
 import { typeName } from "../../runtime.js";
 import type { Parameter, Sample } from "../compiler/index.ts";
-import { argumentLines, setArguments, shapeOf } from "../state/arguments.ts";
+import { argumentLines, setArguments, shapeOf, undoably } from "../state/arguments.ts";
 import { follow } from "../state/execution.ts";
 import { tab } from "../state/pointing.ts";
+import { attachments } from "../state/workspace.ts";
 import { parseValue } from "../values/index.ts";
 
 const SIDE = 160;
@@ -52,7 +53,7 @@ function cells(strokes: Point[][], { width, height, margin = 0 }: Layout): numbe
 function showValue(pen: CanvasRenderingContext2D, line: string, input: Parameter, pad: Layout) {
   const [across, down] = [SIDE / pad.width, SIDE / pad.height];
   try {
-    for (const [i, ink] of parseValue(line, input).data.entries()) {
+    for (const [i, ink] of parseValue(line, input, attachments.value.files).data.entries()) {
       pen.globalAlpha = Math.min(Math.max(Number(ink), 0), 1);
       pen.fillRect((i % pad.width) * across, Math.floor(i / pad.width) * down, across, down);
     }
@@ -67,14 +68,15 @@ export default function Pad({ pad, inputs }: { pad: Layout; inputs: Parameter[] 
   const drawing = useRef({ strokes: [] as Point[][], down: false, line: "" }).current;
   const nib = useSignal<Point>([SIDE / 2, SIDE / 4]);
   const input = inputs[pad.argument];
-  const line = argumentLines.value[pad.argument] ?? "";
 
-  useEffect(() => {
+  // The line is read when the pad is painted: that of some earlier render may be strokes behind.
+  useSignalEffect(() => {
+    const line = argumentLines.value[pad.argument] ?? "";
+    nib.value; // A stroke may be too small to change the line.
     const pen = canvas.current?.getContext("2d") as CanvasRenderingContext2D;
     pen.clearRect(0, 0, SIDE, SIDE);
     pen.lineWidth = SIDE * PEN * 0.6;
-    if (line !== drawing.line) drawing.strokes = [];
-    if (drawing.strokes.length) trace(pen, drawing.strokes);
+    if (drawing.strokes.length && line === drawing.line) trace(pen, drawing.strokes);
     else showValue(pen, line, input, pad);
   });
 
@@ -92,6 +94,7 @@ export default function Pad({ pad, inputs }: { pad: Layout; inputs: Parameter[] 
     commit();
   };
   const press = (point: Point) => {
+    if (argumentLines.value[pad.argument] !== drawing.line) drawing.strokes = [];
     drawing.down = true;
     drawing.strokes.push([]);
     moveTo(point);
@@ -113,7 +116,7 @@ export default function Pad({ pad, inputs }: { pad: Layout; inputs: Parameter[] 
   };
   const clear = () => {
     drawing.strokes = [];
-    commit();
+    undoably(commit);
   };
   return (
     <div class="pad">

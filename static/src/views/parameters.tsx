@@ -1,22 +1,19 @@
 // Controls that write into the Arguments box: a field for each `?` size, a slider for each scalar.
 
 import { useRef } from "preact/hooks";
-import { typeName } from "../../runtime.js";
 import type { Parameter } from "../compiler/index.ts";
-import { argumentLines, setArguments, shapeOf } from "../state/arguments.ts";
+import {
+  argumentLines,
+  resizeArgument,
+  setArguments,
+  shapeOf,
+  valueIn,
+} from "../state/arguments.ts";
 import { follow } from "../state/execution.ts";
 import { calledSample } from "../state/workspace.ts";
 import { isComplex, isFloat } from "../values/numbers.ts";
 
-const valueIn = (line = "") => line.slice(line.indexOf("=") + 1).trim();
-
 export function Parameters({ inputs }: { inputs: Parameter[] }) {
-  const resize = (k: number, axis: number, extent: number) => {
-    const value = valueIn(argumentLines.value[k]);
-    const fitsAnySize = /^(random(\(\d+\))?|iota|[-+.\d]+)$/.test(value);
-    const type = typeName(shapeOf(inputs[k], k).with(axis, extent), inputs[k].dtype);
-    setArguments(inputs, new Map([[k, `${type}=${fitsAnySize ? value : "random"}`]]));
-  };
   return (
     <>
       {inputs.map(
@@ -36,7 +33,7 @@ export function Parameters({ inputs }: { inputs: Parameter[] }) {
                       if (field && field !== document.activeElement) field.value = `${extent}`;
                     }}
                     onInput={({ currentTarget: { value } }) =>
-                      /^\d+$/.test(value) && resize(k, axis, +value)
+                      /^\d+$/.test(value) && resizeArgument(inputs, k, axis, +value)
                     }
                   />
                 ),

@@ -3,15 +3,19 @@
 import { StreamLanguage } from "@codemirror/language";
 import { python } from "@codemirror/legacy-modes/mode/python";
 import { EditorView } from "@codemirror/view";
-import { useMemo } from "preact/hooks";
+import { computed } from "@preact/signals";
 import { passNames } from "../compiler/index.ts";
 import { Editor, editorState } from "../editor/editor.tsx";
-import { appliedPattern, approved, compiled, reply } from "../state/compilation.ts";
+import { appliedPattern, approved } from "../state/approval.ts";
+import { currentReply, isAbandoned } from "../state/compilation.ts";
+import { draftId } from "../state/drafts.ts";
 import { results, run } from "../state/execution.ts";
 import { compileIn } from "../state/place.ts";
 import { tab } from "../state/pointing.ts";
+import { isOutdated } from "../state/snapshot.ts";
 import { edit, opening, work } from "../state/workspace.ts";
 import type { Pattern } from "../storage/work.ts";
+import { Abandoned } from "./compiler-view.tsx";
 import { StageDiff } from "./stage-diff.tsx";
 import { TextBlock } from "./text-block.tsx";
 import { useStages } from "./use-stages.ts";
@@ -38,11 +42,17 @@ const extensions = [
   }),
 ];
 
-async function apply(): Promise<void> {
-  if (!work.value.pattern) change({});
+/** One for each opening, so that its history outlasts a change of tab. */
+const editorOfOpening = computed(() => {
+  opening.value;
+  return editorState(currentPattern().code, "Pattern", extensions);
+});
+
+function apply(): void {
   compileIn("browser");
+  if (!work.value.pattern || draftId.value) change({});
   approved.value = work.value.pattern;
-  if ((await compiled())?.program) await run();
+  run();
 }
 
 function Diff({ after }: { after: string }) {
@@ -55,8 +65,10 @@ function Diff({ after }: { after: string }) {
 }
 
 function Outcome({ after }: { after: string }) {
-  const { pattern, program } = reply.value ?? {};
+  if (isAbandoned.value) return <Abandoned />;
+  const { pattern, program, diagnostics } = currentReply.value ?? {};
   if (!pattern) return <p class="empty">Applying…</p>;
+  const errors = pattern.error ? [] : diagnostics?.filter(({ severity }) => severity === "error");
   return (
     <>
       {pattern.error && (
@@ -64,6 +76,11 @@ function Outcome({ after }: { after: string }) {
           Line {pattern.error.line} of the pattern: {pattern.error.message}
         </p>
       )}
+      {errors?.map(({ line, message }) => (
+        <p class="failure" role="alert" key={`${line}:${message}`}>
+          With the pattern applied, line {line} of the source fails: {message}
+        </p>
+      ))}
       {pattern.output && <TextBlock>{pattern.output}</TextBlock>}
       {program && (
         <>
@@ -74,7 +91,9 @@ function Outcome({ after }: { after: string }) {
             </button>
           </div>
           <Diff after={after} />
-          {results.value?.program === program && <TextBlock>{results.value.text}</TextBlock>}
+          {results.value && !isOutdated(results.value) && (
+            <TextBlock>{results.value.text}</TextBlock>
+          )}
         </>
       )}
     </>
@@ -83,7 +102,6 @@ function Outcome({ after }: { after: string }) {
 
 export default function PatternEditor() {
   const { from, work: opened } = opening.value;
-  const state = useMemo(() => editorState(currentPattern().code, "Pattern", extensions), [opened]);
   const { after } = work.value.pattern ?? STARTER;
   const applied = appliedPattern.value;
   return (
@@ -115,7 +133,7 @@ export default function PatternEditor() {
         </span>
       </div>
       <div class="pattern">
-        <Editor state={state} />
+        <Editor state={editorOfOpening.value} />
       </div>
       {applied && <Outcome after={applied.after} />}
     </>

@@ -64,8 +64,12 @@ export function Picture({ name, painter, slice, describe }: Props) {
           role="img"
           aria-label={`${painter.title} of ${name}. The arrow keys read its values.`}
           tabIndex={0}
+          onPointerDown={point}
           onPointerMove={point}
-          onPointerLeave={() => (pointed.value = null)}
+          onPointerLeave={({ pointerType }) => {
+            // A finger leaves as soon as it is lifted, before anyone has read the value.
+            if (pointerType !== "touch") pointed.value = null;
+          }}
           onFocus={() => (pointed.value ??= 0)}
           onBlur={() => (pointed.value = null)}
           onKeyDown={move}

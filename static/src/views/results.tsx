@@ -3,8 +3,10 @@
 import { type Tensor, typeName } from "../../runtime.js";
 import { rounded } from "../figures.ts";
 import { largestError } from "../pictures/statistics.ts";
+import { expectationsHold } from "../state/attached.ts";
 import { activity, failure, results } from "../state/execution.ts";
-import { attachments, calledSample, work } from "../state/workspace.ts";
+import { isOutdated } from "../state/snapshot.ts";
+import { attachments, calledSample } from "../state/workspace.ts";
 import { formatElement } from "../values/index.ts";
 import { lazy } from "./lazy.tsx";
 import { TextBlock } from "./text-block.tsx";
@@ -12,6 +14,9 @@ import { TextBlock } from "./text-block.tsx";
 const TensorView = lazy(() => import("./tensor-view.tsx"));
 
 function Comparison({ actual, expected }: { actual: Tensor; expected: Tensor }) {
+  if (!expectationsHold.value) {
+    return <p class="comparison muted">Not compared: the .npz expects a result of other values.</p>;
+  }
   if (
     String(actual.shape) !== String(expected.shape) ||
     actual.data.length !== expected.data.length
@@ -47,17 +52,23 @@ function Absence() {
 
 export function ResultsView() {
   const shown = results.value;
-  const fields = ["source", "function", "arguments"] as const;
-  const outdated =
-    shown && !activity.value && fields.some((field) => shown.work[field] !== work.value[field]);
+  const outdated = shown !== null && isOutdated(shown);
   return (
-    <div class="scrolling">
-      {outdated && <p class="outdated">These results are from before your last change.</p>}
+    <div class="scrolling" id="results" data-outdated={outdated || undefined}>
+      {shown && (
+        <p class="standing" role="status">
+          {outdated ? (
+            <span class="late">These results are from before your last change.</span>
+          ) : (
+            <span class="muted">{shown.step ? "A step of the animation." : "Up to date."}</span>
+          )}
+        </p>
+      )}
       <TextBlock id="outputs">{shown?.text ?? ""}</TextBlock>
       {!shown && <Absence />}
       {shown?.tensors.length === 0 && <p class="empty">The function ran. It has no results.</p>}
       {shown?.tensors.map((tensor, k) => {
-        const expected = attachments.value.expected.get(k);
+        const expected = !outdated && attachments.value.expected.get(k);
         return (
           <TensorView
             key={k}

@@ -59,7 +59,17 @@ const extensions = [
     paste({ clipboardData }, view) {
       const text = clipboardData?.getData("text/plain") ?? "";
       if (!holdsWeights(text)) return false;
-      foldPasted(text, (folded) => view.dispatch(view.state.replaceSelection(folded)));
+      foldPasted(text, (folded, rewrite) => {
+        const { doc, selection } = view.state;
+        const { from, to } = selection.main;
+        const around = (start: number, end: number) => {
+          const [old, insert] = [doc.sliceString(start, end), rewrite(doc.sliceString(start, end))];
+          return old === insert ? [] : { from: start, to: end, insert };
+        };
+        const changes = [around(0, from), { from, to, insert: folded }, around(to, doc.length)];
+        const anchor = view.state.changes(changes).mapPos(to, 1);
+        view.dispatch({ changes, selection: { anchor }, userEvent: "input.paste" });
+      });
       return true;
     },
   }),

@@ -4,8 +4,9 @@ import { browserCompilerState } from "../compiler/index.ts";
 import { byteSize, duration } from "../figures.ts";
 import { fileProgress } from "../files/opening.ts";
 import { cancelCompile, compileTime, compiling } from "../state/compilation.ts";
-import { adapterName, loading } from "../state/device.ts";
+import { adapterName } from "../state/device.ts";
 import { activity, results } from "../state/execution.ts";
+import { loading } from "../state/loaded-module.ts";
 import { dismiss, type Notice, notices } from "../state/notices.ts";
 import { place } from "../state/place.ts";
 
