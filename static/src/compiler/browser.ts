@@ -54,6 +54,8 @@ export async function browserCompilerAtHand(): Promise<boolean> {
 }
 
 function endWorker(): void {
+  // A worker's errors are reported even once it has ended, and would end the next one.
+  if (worker) worker.onerror = null;
   worker?.terminate();
   worker = null;
   running = null;
