@@ -20,6 +20,9 @@ async function simulationFor(job: Job, links: Link[], running?: Simulation): Pro
   if (links.some(({ result }) => result >= job.program.outputs.length)) {
     throw new Error("The function no longer has the results that this sample feeds back.");
   }
+  if (running && running.feedback.module.device !== job.device) {
+    throw new RunError("device-lost", "the GPU device was lost, and the simulation with it");
+  }
   const module = await moduleFor(job);
   const startsAlike = ({ argument: k }: Link) =>
     running?.start.arguments[k] === job.of.arguments[k] &&
