@@ -33,6 +33,9 @@ class Compilation:
     program_version: int | None = None
     """None is version 1 until something needs version 2. Lowering is the last pass to change it."""
 
+    has_word_storage: bool = False
+    """Whether a stage that is being resumed has laid out its buffers as version 1 does."""
+
     def __post_init__(self) -> None:
         if self.program_version not in (None, 1, 2):
             raise ValueError(f"program_version must be 1 or 2, not {self.program_version!r}")

@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from compiler_bridge.api import compile_mlir
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic
 from compiler_bridge.limits import Limits
-from compiler_bridge.pipeline import compile_mlir, signatures
+from compiler_bridge.pipeline import signatures
 from compiler_bridge.reader.outline import outline
 from compiler_bridge.target import Target
 

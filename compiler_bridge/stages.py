@@ -1,18 +1,20 @@
-"""What happens between passes: a caller's own pattern runs, and the IR is printed."""
+"""Runs passes. After each, the IR may be verified, printed, or given to a caller's pattern."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from compiler_bridge.diagnostics import START, CompileError, Position
+from compiler_bridge.compilation import Compilation, Pass
+from compiler_bridge.diagnostics import START, CompileError, Position, Refusal
 from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.ops import Op, walk
-from compiler_bridge.limits import Limits
 from compiler_bridge.program.format import Program
+from compiler_bridge.resuming import mark_stage, resume, verify_module
 
 if TYPE_CHECKING:
     from xdsl.ir import Operation
@@ -54,21 +56,36 @@ def _apply(pattern: RewritePattern, module: Op) -> None:
 
 class Stages:
     def __init__(
-        self, limits: Limits, prints: bool, patterns: Mapping[str, RewritePattern]
+        self, compilation: Compilation, prints: bool, patterns: Mapping[str, RewritePattern]
     ) -> None:
         self.printed: list[dict[str, str]] = []
-        self._limits, self._prints, self._patterns = limits, prints, patterns
+        self._compilation, self._prints, self._patterns = compilation, prints, patterns
+        self._limits = compilation.limits
         self._bytes = 0
         self._last, self._level = READ, Level.SOURCE
         self._was_rewritten = False
+        self._position = START
 
-    def finish(self, name: str, module: Op, level: Level | None = None) -> None:
-        """`level` is the one that the pass has brought the module down to, if it changed."""
-        self._last, self._level = name, level or self._level
-        if self._level > Level.SOURCE:
-            module.name, module.attrs["after"] = "core.module", name
-        if VERIFY_EACH:
-            self._verify(module, f"internal compiler error: the pass '{name}' left invalid IR")
+    def start(self, module: Op, level: Level) -> Op:
+        """Take a module as it was read."""
+        self._level, self._position = level, module.position
+        if level > Level.SOURCE:
+            resume(module, level, self._compilation)
+        self._finish(READ, module)
+        return module
+
+    def run(self, module: Op, passes: Iterable[Pass]) -> None:
+        for step in passes:
+            step.apply(module, self._compilation)
+            if step.level == Level.TENSORS or self._level > Level.SOURCE:
+                self._level = step.level or self._level
+                mark_stage(module, step.name, self._compilation)
+            if VERIFY_EACH:
+                self._verify(module, f"internal compiler error: '{step.name}' left invalid IR")
+            self._finish(step.name, module)
+
+    def _finish(self, name: str, module: Op) -> None:
+        self._last = name
         self._print(name, module)
         if name in self._patterns:
             self._was_rewritten = True
@@ -77,15 +94,11 @@ class Stages:
             self._print(USER_PATTERN, module)
 
     def _verify(self, module: Op, blame: str) -> None:
-        """A source's ops are checked as they are lowered."""
-        if self._level > Level.SOURCE:
-            from compiler_bridge.ir.verifier import verify
-
-            try:
-                verify(module, self._level)
-            except CompileError as error:
-                found = [replace(x, message=f"{blame}: {x.message}") for x in error.diagnostics]
-                raise CompileError(found) from None
+        try:
+            verify_module(module, self._level)
+        except CompileError as error:
+            found = [replace(x, message=f"{blame}: {x.message}") for x in error.diagnostics]
+            raise CompileError(found) from None
 
     def _print(self, name: str, module: Op) -> None:
         if self._prints:
@@ -105,9 +118,22 @@ class Stages:
                 START, f"the output is over the limit max_output_bytes of {limit}"
             )
 
-    def blame(self, error: Exception) -> str:
-        """A message for an exception that no pass meant to raise."""
-        detail = f"{type(error).__name__}: {error}"
-        if self._was_rewritten:
-            return f"your pattern left IR that cannot be compiled ({detail})"
-        return f"internal compiler error after the stage '{self._last}' ({detail})"
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Any failure becomes a diagnostic."""
+        try:
+            yield
+        except RecursionError:
+            depth = self._limits.max_depth
+            message = f"calls and regions together nest too deeply (the limit max_depth is {depth})"
+            raise CompileError.at(START, message) from None
+        except (CompileError, MemoryError):
+            raise
+        except Refusal as refusal:
+            raise CompileError.at(self._position, f"after '{self._last}': {refusal}") from refusal
+        except Exception as error:
+            detail = f"{type(error).__name__}: {error}"
+            message = f"internal compiler error after the stage '{self._last}' ({detail})"
+            if self._was_rewritten:
+                message = f"your pattern left IR that cannot be compiled ({detail})"
+            raise CompileError.at(START, message) from error

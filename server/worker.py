@@ -15,10 +15,10 @@ import signal
 import struct
 import sys
 
-from compiler_bridge.garbage import collector_paused
 from pydantic import ValidationError
 
 import compiler_bridge
+from compiler_bridge.garbage import collector_paused
 from compiler_bridge.parts import NATIVE_ONLY
 from compiler_bridge.requests import answer
 from server.catalogue import Sample, read_samples

@@ -7,7 +7,14 @@ from collections.abc import Iterable
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import CompileError
-from compiler_bridge.ir.core import HOST_CONTROL, KERNELS, launch_of, own_operands
+from compiler_bridge.ir.core import (
+    HOST_CONTROL,
+    KERNELS,
+    extents,
+    functions,
+    launch_of,
+    own_operands,
+)
 from compiler_bridge.ir.definitions import DEFINITIONS, effect_of
 from compiler_bridge.ir.definitions.definition import (
     Definition,
@@ -20,7 +27,8 @@ from compiler_bridge.ir.definitions.definition import (
 from compiler_bridge.ir.definitions.shapes import counts, has_dtype, same_types
 from compiler_bridge.ir.elements import ELEMENTS, split_vector
 from compiler_bridge.ir.index import Expr, Index, Var, variables
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, users, walk, yielded
+from compiler_bridge.ir.types import is_unsigned
 
 _PLACES = {
     Place.MODULE: "directly in the module",
@@ -29,12 +37,7 @@ _PLACES = {
     Place.BODY: "in the body of a generic, a scatter or a check",
     Place.THREAD: "in a launch",
 }
-_LEVELS = {
-    Level.TENSORS: "before outline-kernels",
-    Level.OUTLINED: "between outline-kernels and schedule",
-    Level.SCHEDULED: "between schedule and assign-buffers",
-    Level.BUFFERS: "after assign-buffers",
-}
+_REGISTERS = ("i1", "i32", "f32")
 _INSIDE = {
     "core.function": Place.HOST,
     "core.kernel": Place.KERNEL,
@@ -45,6 +48,8 @@ _INSIDE = {
 
 def verify(module: Op, level: Level) -> None:
     """Raise `CompileError` at the first op that is invalid."""
+    if not functions(module):
+        raise CompileError.at(module.position, "there is no core.function to compile")
     verifier = _Verifier(module, level)
     for op in ops_of(module.body):
         verifier.op(op, Place.MODULE)
@@ -56,7 +61,6 @@ class _Verifier:
         self.symbols = {op.attrs.get("sym_name"): op for op in ops_of(module.body)}
         self.visible: dict[Value | Var, None] = {}
         self.functions: dict[str, Op] = {}
-        self.in_kernel = False
 
     def op(self, op: Op, place: Place) -> None:
         try:
@@ -68,6 +72,8 @@ class _Verifier:
             else:
                 definition.verify(op)
             self._references(op, place)
+            if place == Place.HOST:
+                self._indices(n for x in op.outputs for n in x.type.shape)
         except Invalid as invalid:
             raise CompileError.at(op.position, f"{op.name}: {invalid}") from None
         self.visible |= dict.fromkeys(op.outputs)
@@ -81,16 +87,33 @@ class _Verifier:
         require(place & definition.places, f"it cannot stand {_PLACES[place]}")
         fits = definition.first <= self.level <= definition.last
         if op.name in KERNELS:
-            fits &= (place == Place.HOST) == (self.level == Level.TENSORS)
-        require(fits, f"it cannot stand here {_LEVELS[self.level]}")
+            fits &= (place == Place.HOST) == (self.level < Level.OUTLINED)
+        require(fits, "it cannot stand here at this stage")
         for name, kind in definition.attributes.items():
             if name in op.attrs:
                 require(kind.holds(op.attrs[name]), f"its {name} must be {kind.description}")
             else:
                 require(not kind.is_required, f"it needs the attribute {name}")
         for x in op.outputs:
-            _verify_type(x)
+            self._type(x, op, place)
         return definition
+
+    def _type(self, x: Value, owner: Op, place: Place) -> None:
+        type, (lanes, lane) = x.type, split_vector(x.type.dtype)
+        is_register = lane in _REGISTERS and lanes in (1, 2, 4)
+        # Push constants are picked by constant indices, and fetched by a prologue's own types.
+        is_lowered = place != Place.HOST and type.dtype != "index"
+        if type.container == "scalar":
+            is_lowered &= self.level >= Level.REGISTERS
+        else:
+            is_lowered &= self.level >= Level.STORED and _is_bound(x, owner)
+            is_register |= type.dtype == "atomic<i32>"
+        fits = is_register or (not is_lowered and type.dtype in ELEMENTS and not is_unsigned(lane))
+        require(
+            fits and type.container in ("scalar", "tensor"), f"{type} cannot stand at this stage"
+        )
+        if type.container == "scalar" and place == Place.HOST:
+            require(owner.name == "core.function", "outside a body, a number is a tensor of rank 0")
 
     def _operands(self, op: Op) -> None:
         for x in op.inputs:
@@ -113,10 +136,7 @@ class _Verifier:
     def _indices(self, indices: Iterable[Index], bound: Iterable[Var] = ()) -> None:
         for index in indices:
             for var in variables(index):
-                is_known = var in self.visible or var in bound
-                require(
-                    is_known or (var.is_size and not self.in_kernel), f"{var} has no value here"
-                )
+                require(var in self.visible or var in bound, f"{var} has no value here")
 
     def _regions(self, op: Op, place: Place) -> None:
         wanted = DEFINITIONS[op.name].regions
@@ -126,7 +146,8 @@ class _Verifier:
         if op.name == "kernel.function":
             self.visible = {x: None for x in outer if _is_global(x)}
         elif place == Place.MODULE:
-            self.visible, self.functions, self.in_kernel = {}, {}, op.name == "core.kernel"
+            sizes = op.attrs["signature"].sizes if op.name == "core.function" else ()
+            self.visible, self.functions = dict.fromkeys(sizes), {}
         for block in op.blocks:
             self._block(op, block, _INSIDE.get(op.name, place))
         self.visible = outer
@@ -136,7 +157,7 @@ class _Verifier:
         own_vars = owner.attrs.get("vars", ()) if block is owner.body else ()
         self.visible |= dict.fromkeys([*arguments(block), *own_vars])
         for x in arguments(block):
-            _verify_type(x)
+            self._type(x, owner, place)
         is_commands = self.level == Level.BUFFERS and place == Place.HOST
         has_end = bool(ops) and ops[-1].name == "core.yield"
         needs_end = not is_commands or owner.name == "core.function"
@@ -153,6 +174,16 @@ class _Verifier:
             require(self.symbols[op.sym_name] is op, f"@{op.sym_name} is defined twice")
         if op.name == "core.dispatch":
             self._dispatch(op)
+        elif op.name == "core.load":
+            source, found = op.inputs[0].type, len(op.indices)
+            wanted = source.rank if self.level < Level.FLAT else 1
+            require(found == wanted, f"here {source} is read with {wanted} indices, not {found}")
+        elif op.name == "core.generic" and self.level < Level.FLAT:
+            shape = tuple(extents(op.vars))
+            require(
+                all(x.type.shape == shape for x in op.outputs),
+                "its domain must be its results' shape",
+            )
         elif op.name == "kernel.function":
             require(op.sym_name not in self.functions, f"@{op.sym_name} is defined twice")
             self.functions[op.sym_name] = op
@@ -179,7 +210,7 @@ class _Verifier:
         if self.level == Level.BUFFERS:
             taken, given = taken + given - op.updated, 0
         counts(op, taken, given)
-        self._indices(word for word in op.words if isinstance(word, Expr))
+        self._indices([*extents(nest.vars), *(x for x in op.words if isinstance(x, Expr))])
 
 
 def _is_global(x: Value | Var) -> bool:
@@ -190,10 +221,11 @@ def _is_global(x: Value | Var) -> bool:
     return op is None or op.attrs.get("space") == "workgroup"
 
 
-def _verify_type(x: Value) -> None:
-    lanes, lane = split_vector(x.type.dtype)
-    is_known = (lane in ELEMENTS and lanes in (1, 2, 4)) or lane == "atomic<i32>"
-    require(is_known and x.type.container in ("scalar", "tensor"), f"it cannot take {x.type}")
+def _is_bound(x: Value, owner: Op) -> bool:
+    """Whether a shader declares it as an array."""
+    if owner.name == "core.kernel":
+        return any(user.name == "core.load" for user in users(x))
+    return owner.name == "kernel.alloc" or (owner.name == "kernel.launch" and x.owner is owner.body)
 
 
 def _verify_command(op: Op) -> None:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import VECTOR, bound_values, kernels, launch_of, own_operands
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.elements import (
     ELEMENTS,
     WORD_BITS,
@@ -69,6 +70,7 @@ class Layout(NamedTuple):
 
 class LowerStorage(Pass):
     name = "lower-storage"
+    level = Level.STORED
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         for kernel in kernels(module):

@@ -14,7 +14,17 @@ from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var, fits_word, linearize, product
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
+from compiler_bridge.ir.ops import (
+    Op,
+    Value,
+    arguments,
+    inherit_name,
+    name_of,
+    ops_of,
+    producer,
+    walk,
+    yielded,
+)
 from compiler_bridge.ir.tensor_builder import Indices, Scope, TensorBuilder, Values
 from compiler_bridge.ir.types import DYNAMIC, Type, is_complex, signless, tensor
 from compiler_bridge.lowering.attribute_kinds import check_kinds
@@ -175,7 +185,10 @@ class Lowering(TensorBuilder):
             detail = f"{type(error).__name__}: {error}"
             message = f"internal compiler error in the rule for {op.name} ({detail})"
             raise CompileError.at(op.position, message) from error
-        self._lowered.update(zip(op.outputs, results, strict=True))
+        for source, value in zip(op.outputs, results, strict=True):
+            self._lowered[source] = value
+            if name_of(source) and isinstance(value, SSAValue):
+                _carry_name(value, source)
         if op.results and op.result.type.shape:
             self.compilation.result_names[op.position] = f"%{op.result.name_hint}"
 
@@ -351,3 +364,10 @@ def too_many_ops(op: Op, compilation: Compilation) -> CompileError:
         "with its calls inlined, the program is over the limit max_ops of "
         f"{compilation.limits.max_ops} ops",
     )
+
+
+def _carry_name(value: Value, source: Value) -> None:
+    """Name a result, and the scalar that stands for its elements, as the source does."""
+    op = producer(inherit_name(value, source))
+    if op is not None and op.name == "core.generic":
+        inherit_name(yielded(op.body)[op.outputs.index(value)], source)

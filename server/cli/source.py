@@ -9,9 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from compiler_bridge.garbage import collector_paused
-
 from compiler_bridge.diagnostics import CompileError, Diagnostic, with_line_feeds
+from compiler_bridge.garbage import collector_paused
 from compiler_bridge.program.format import Program
 
 _CONTEXT = 80

@@ -10,9 +10,8 @@ from contextlib import redirect_stdout
 from types import ModuleType
 from typing import Any
 
-from compiler_bridge.garbage import collector_paused
-
 from compiler_bridge import requests
+from compiler_bridge.garbage import collector_paused
 from compiler_bridge.limits import Limits
 
 PATTERN_FILE = "<pattern>"

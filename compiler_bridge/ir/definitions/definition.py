@@ -16,8 +16,14 @@ class Level(IntEnum):
 
     SOURCE = auto()
     TENSORS = auto()
+    FLAT = auto()
+    """Each load has one index."""
     OUTLINED = auto()
+    REGISTERS = auto()
+    """Each scalar is of a type that WGSL has."""
     SCHEDULED = auto()
+    STORED = auto()
+    """So is each array's entry."""
     BUFFERS = auto()
 
 

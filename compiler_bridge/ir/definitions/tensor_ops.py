@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from compiler_bridge.ir.core import Signature
 from compiler_bridge.ir.definitions.definition import (
     COUNT,
     FLAG,
@@ -20,6 +21,7 @@ from compiler_bridge.ir.definitions.definition import (
     Level,
     Place,
     instance,
+    list_of,
     require,
 )
 from compiler_bridge.ir.definitions.shapes import (
@@ -35,6 +37,7 @@ from compiler_bridge.ir.definitions.shapes import (
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import Index, product
 from compiler_bridge.ir.ops import Op, Value, arguments, yielded
+from compiler_bridge.ir.types import Type, signless
 
 DOMAIN = {"vars": VARS, "lines": LINES.optional, "label": STRING.optional}
 """A kernel's variables, the source lines that it holds, and what to call it."""
@@ -50,6 +53,19 @@ def _has_count(x: Value, count: Index, what: str) -> None:
 
 def _function(op: Op) -> None:
     counts(op, 0, 0)
+    signature, taken, given = op.attrs["signature"], arguments(op.body), yielded(op.body)
+    tensors(given)
+    results = op.attrs.get("result_types", [x.type for x in given])
+    require(len(results) == len(given), "it must yield a tensor for each of its result_types")
+    for ports, types in ((signature.inputs, [x.type for x in taken]), (signature.outputs, results)):
+        dtypes = [signless(str(port.dtype)) for port in ports]
+        fits = dtypes == [type.dtype for type in types]
+        require(fits, f"its inputs or outputs are declared as ({', '.join(dtypes)}), but are not")
+        require(all(isinstance(port.name, str) for port in ports), "a name must be a string")
+    for var, (number, axis) in signature.sizes.items():
+        type = taken[number].type
+        fits = type.container == "scalar" if axis is None else 0 <= axis < type.rank
+        require(fits, f"{type} cannot give the size {var}")
 
 
 def _constant(op: Op) -> None:
@@ -118,8 +134,6 @@ def _load(op: Op) -> None:
     source = op.inputs[0]
     tensors([source])
     holds_element(op.result, source, "its result")
-    found = len(op.indices)
-    require(found in (1, source.type.rank), f"{source.type} cannot be read with {found} indices")
 
 
 def _index(op: Op) -> None:
@@ -151,7 +165,7 @@ def _assert(op: Op) -> None:
 
 
 _kernel = partial(
-    Definition, places=Place.HOST | Place.KERNEL, attributes=DOMAIN, regions=1, last=Level.OUTLINED
+    Definition, places=Place.HOST | Place.KERNEL, attributes=DOMAIN, regions=1, last=Level.REGISTERS
 )
 
 TENSOR_OPS: dict[str, Definition] = {
@@ -160,7 +174,11 @@ TENSOR_OPS: dict[str, Definition] = {
         "->",
         _function,
         Place.MODULE,
-        {"sym_name": STRING},
+        {
+            "sym_name": STRING,
+            "signature": instance("inputs and outputs", Signature),
+            "result_types": list_of("types", instance("a type", Type)).optional,
+        },
         regions=1,
         effect=Effect.OUTLIVES,
     ),
@@ -189,7 +207,7 @@ TENSOR_OPS: dict[str, Definition] = {
         "tensor -> tensor",
         _reshape,
         Place.HOST,
-        last=Level.SCHEDULED,
+        last=Level.STORED,
     ),
     "core.repeat": Definition(
         "Runs its body `count` times on the values that it carries",
@@ -245,7 +263,7 @@ TENSOR_OPS: dict[str, Definition] = {
         _INSIDE,
         {"vars": VARS, "ordered": FLAG},
         regions=2,
-        last=Level.OUTLINED,
+        last=Level.REGISTERS,
     ),
     "core.for": Definition(
         "Takes its steps in order. The first operand counts them",

@@ -11,6 +11,7 @@ from xdsl.ir import Block
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Refusal
 from compiler_bridge.ir.builder import Builder
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.definitions.scalar_ops import SCALAR_OPS
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, retype, walk
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
@@ -95,11 +96,12 @@ def _emulate_in(block: Block) -> None:
 
 class EmulateTypes(Pass):
     name = "emulate-types"
+    level = Level.REGISTERS
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         for function in ops_of(module.body):
             if function.name == "func.func":
                 sides = function.attrs["function_type"]
                 function.attrs["function_type"] = tuple(list(map(_emulated, s)) for s in sides)
-            for block in function.blocks:
+            for block in function.blocks if function.name != "core.function" else ():
                 _emulate_in(block)

@@ -18,6 +18,7 @@ from compiler_bridge.analysis.dependence import (
 )
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, typical
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.index import (
     Expr,
     Index,
@@ -39,6 +40,7 @@ from compiler_bridge.profiles import Profile
 
 class Flatten(Pass):
     name = "flatten"
+    level = Level.FLAT
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         for function in functions(module):
