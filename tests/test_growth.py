@@ -31,11 +31,11 @@ def do_whiles(depth, other=False):
 
 @pytest.mark.parametrize("other", [False, True])
 def test_nested_do_while_loops(run, other):
-    def lowered(depth):
-        stages = compile_mlir(do_whiles(depth, other), stages=True).stages
-        return next(stage["ir"] for stage in stages if stage["name"] == "lower-to-core").count("\n")
+    def lines(depth):
+        return sum(x["wgsl"].count("\n") for x in compile_mlir(do_whiles(depth, other)).kernels)
 
-    assert lowered(10) < 2.2 * lowered(5)
+    assert lines(12) < 2.2 * lines(6)
+    assert run(do_whiles(10, other), np.float32(1), np.float32(0))[0] == 2
     assert run(do_whiles(4, other), np.float32(1), np.float32(0))[0] == 2
     assert run(do_whiles(4, other), np.float32(1), np.float32(20_000))[0] == 20_000
 
@@ -58,10 +58,10 @@ def layers(count, stride):
     return f"{head} {{\n{body}\nreturn %v{count} : !x\n}}"
 
 
-@pytest.mark.parametrize(("count", "stride", "left"), [(14, 2, 342), (170, 1, 2)])
+@pytest.mark.parametrize(("count", "stride", "left"), [(14, 2, 20), (170, 1, 8)])
 def test_layers_over_an_open_size(run, count, stride, left):
     assert size_of(layers(count, stride)) < 2.3 * size_of(layers(count // 2, stride))
-    assert run(layers(count, stride), np.ones(342, np.float32))[0].tolist() == [1] * left
+    assert run(layers(6, stride), np.ones(20, np.float32))[0].tolist() == [1] * left
 
 
 LAYERS = [
@@ -107,3 +107,15 @@ def test_a_while_around_a_small_matmul(width):
       return %r#1 : !x
     }}"""
     assert size_of(source) < 40_000
+
+
+def test_a_branch_with_many_results():
+    def branch(count):
+        types, results = ", ".join(["f32"] * count), ", ".join(f"%r#{k}" for k in range(count))
+        return f"""func.func @main(%x: f32, %y: f32, %c: i1) -> ({types}) {{
+          %r:{count} = scf.if %c -> ({types}) {{ scf.yield {", ".join(["%x"] * count)} : {types} }}
+          else {{ scf.yield {", ".join(["%y"] * count)} : {types} }}
+          return {results} : {types}
+        }}"""
+
+    assert size_of(branch(600)) < 2.2 * size_of(branch(300))

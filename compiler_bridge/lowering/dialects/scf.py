@@ -142,7 +142,7 @@ def _forall(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
 
 def _while(b: Lowering, op: Op, *inits: Value) -> Sequence[Value]:
     before, after = op.blocks
-    taken, passed = list(arguments(before)), yielded(before)[1:]
+    taken, passed = {x: k for k, x in enumerate(arguments(before))}, yielded(before)[1:]
 
     def test(values: Sequence[Value]) -> Sequence[Value]:
         outcome = b.inline(before, values)
@@ -152,7 +152,7 @@ def _while(b: Lowering, op: Op, *inits: Value) -> Sequence[Value]:
     if all(value in taken for value in passed):
 
         def forwarded(values: Sequence[Value]) -> list[Value]:
-            return [values[taken.index(value)] for value in passed]
+            return [values[taken[value]] for value in passed]
 
         return forwarded(
             b.while_(inits, lambda xs: test(xs)[0], lambda xs: b.inline(after, forwarded(xs)))

@@ -31,6 +31,8 @@ _TURN_THREAD_WORK = 2**22
 _TURN_WORK = 2**30
 # A kernel writes one element from each thread, so each word of state takes a thread of its own.
 _MOST_STATE_WORDS = 2**17
+# Each loop carries the state of those inside it, so the code grows as the square of the depth.
+_DEEPEST_NEST = 4
 
 # Without turns, a loop gets a budget only where it may take more steps than this.
 _VERY_LONG = 2**24
@@ -65,7 +67,8 @@ def _bound(kernel: Op) -> bool:
         return False
     assert kernel.parent is not None
     b = TensorBuilder(kernel.parent, kernel, kernel.position)
-    if kernel.name != "core.scatter" and isinstance(threads, int):
+    is_shallow = _depth(kernel, loops) <= _DEEPEST_NEST
+    if kernel.name != "core.scatter" and isinstance(threads, int) and is_shallow:
         turns = _Turns(b, kernel, loops, threads)
         if turns.word_count * threads <= _MOST_STATE_WORDS:
             replace(kernel, turns.build())
@@ -90,6 +93,11 @@ def _long_loops(block: Block, most: int, *, typical_sizes: bool) -> list[Op]:
             is_long = own_steps(op, typical_sizes=typical_sizes) * each > most
         found += [op] * (is_long and op.name in LOOPS) + inner
     return found
+
+
+def _depth(op: Op, loops: Sequence[Op]) -> int:
+    inner = (x for block in op.blocks for x in ops_of(block) if x.regions)
+    return (op in loops) + max((_depth(x, loops) for x in inner), default=0)
 
 
 def _step_size(blocks: Sequence[Block], metered: Sequence[Op]) -> tuple[int, int]:

@@ -48,6 +48,8 @@ _FEW_STEPS = 8
 _FEW_THREADS = 256
 # One thread does this much in less time than a dispatch takes.
 _SCALAR_WORK = 64
+# A kernel with more results than bindings is repeated for each, so its code grows as their square.
+_MOST_RESULTS = 100
 
 
 class ThreadLoops(Pass):
@@ -67,13 +69,14 @@ def _move_control(block: Block, on_tensors: bool) -> bool:
     for op in found:
         inner = [nested for region in op.blocks for nested in host_ops(region)]
         b = _builder_before(op)
-        if all(map(_is_scalar_work, [op, *inner])):
+        fits = len(op.results) <= _MOST_RESULTS
+        if fits and all(map(_is_scalar_work, [op, *inner])):
             b.lines.update(*(x.attrs.get("lines", ()) for x in inner))
             replace(op, _in_one_thread(b, op))
             continue
         for region in op.blocks:
             _move_control(region, on_tensors)
-        if on_tensors and (moved := _in_threads(b, op)):
+        if fits and on_tensors and (moved := _in_threads(b, op)):
             replace(op, moved)
     return bool(found)
 
