@@ -14,6 +14,7 @@ from xdsl.ir import (
     Block,
     BlockArgument,
     Operation,
+    OpOperands,
     OpResult,
     OpTraits,
     Region,
@@ -30,6 +31,7 @@ Value: TypeAlias = SSAValue[Type]
 
 
 T = TypeVar("T")
+_MANY_OPERANDS = 256
 
 
 class Attribute(Generic[T]):
@@ -44,6 +46,21 @@ class Attribute(Generic[T]):
 
     def __set__(self, op: Op, value: T) -> None:
         op.attrs[self._key] = value
+
+
+class _Operands(OpOperands):
+    """xDSL copies all of an op's operands to replace one, which is quadratic for a long yield."""
+
+    def __setitem__(self, position: int, value: SSAValue) -> None:
+        op: Any = self._op
+        if len(op._operands) < _MANY_OPERANDS:
+            super().__setitem__(position, value)
+            return
+        if not isinstance(op._operands, list):
+            op._operands = list(op._operands)
+        op._operands[position].remove_use(op._operand_uses[position])
+        value.add_use(op._operand_uses[position])
+        op._operands[position] = value
 
 
 class Op(Operation):
@@ -101,6 +118,8 @@ class Op(Operation):
         self.results = SSAValues([OpResult(type, self, k) for k, type in enumerate(types)])
         for block in blocks:
             self.add_region(Region(block))
+
+    operands = property(_Operands, Operation.__dict__["operands"].fset)
 
     @property
     def inputs(self) -> Sequence[Value]:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, cast
 
-from xdsl.ir import Block
+from xdsl.ir import Block, BlockArgument
 
 from compiler_bridge.analysis.dependence import index_ops
 from compiler_bridge.analysis.kernel_names import kernel_name
@@ -79,7 +79,7 @@ def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
     sizes = _sizes([op, *inner])
     words: list[Any] = [var.expr for var in sizes]
     for x in scalars:
-        words += [(function.body.args.index(x), k) for k in range(device_words(x.type.dtype))]
+        words += [(cast("BlockArgument", x).index, k) for k in range(device_words(x.type.dtype))]
     attrs: dict[str, Any] = {
         "updated": len(op.inputs),
         "words": words,
