@@ -10,7 +10,7 @@ from typing import ClassVar
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic, Position
 from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.elements import Storage
-from compiler_bridge.ir.ops import Op
+from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.limits import Limits
 from compiler_bridge.profiles import PROFILES, Profile
 from compiler_bridge.target import Target
@@ -33,6 +33,9 @@ class Compilation:
     program_version: int | None = None
     """None is version 1 until something needs version 2. Lowering is the last pass to change it."""
 
+    donated: set[Value] = field(default_factory=set)
+    """The arguments, as they are lowered, whose memory a result may take."""
+    globals: dict[str, Value] = field(default_factory=dict)
     has_word_storage: bool = False
     """Whether a stage that is being resumed has laid out its buffers as version 1 does."""
 
@@ -51,7 +54,7 @@ class Compilation:
 
     @property
     def storage(self) -> Storage:
-        return "word"
+        return "packed" if self.program_version == 2 and not self.has_word_storage else "word"
 
     def use_version_2(self) -> bool:
         """Write version 2, unless the caller asked for version 1. Says whether it will be."""

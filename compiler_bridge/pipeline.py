@@ -16,6 +16,7 @@ from compiler_bridge.limits import Limits
 from compiler_bridge.lowering.driver import LowerToCore
 from compiler_bridge.lowering.entry import describe
 from compiler_bridge.passes.check_sizes import CheckSizes
+from compiler_bridge.passes.control.batch_turns import BatchTurns
 from compiler_bridge.passes.control.bound_loops import BoundLoops
 from compiler_bridge.passes.control.thread_loops import ThreadLoops
 from compiler_bridge.passes.fusion.fuse import Fuse
@@ -25,6 +26,7 @@ from compiler_bridge.passes.layout.pack_operands import PackOperands
 from compiler_bridge.passes.layout.skip_inserted_zeros import SkipInsertedZeros
 from compiler_bridge.passes.memory.assign_buffers import AssignBuffers
 from compiler_bridge.passes.memory.reuse_buffers import ReuseBuffers
+from compiler_bridge.passes.memory.split_tensors import SplitTensors
 from compiler_bridge.passes.outline_kernels import OutlineKernels
 from compiler_bridge.passes.split_reductions import SplitReductions
 from compiler_bridge.reader import read
@@ -37,7 +39,10 @@ PASSES: list[Pass] = [
     LowerToCore(),
     ThreadLoops(),
     BoundLoops(),
+    BatchTurns(),
     Fuse(),
+    # Only now is it known which tensors are stored.
+    SplitTensors(),
     CheckSizes(),
     LimitBindings(),
     SkipInsertedZeros(),

@@ -1,4 +1,4 @@
-"""The pass that replaces a source module with one function in the core."""
+"""The pass that replaces a source module with its entry functions, in the core."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Position, Refusal
 from compiler_bridge.ir.core import Port, Signature
 from compiler_bridge.ir.definitions.definition import Level
+from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var
 from compiler_bridge.ir.ops import (
     Op,
@@ -16,13 +17,21 @@ from compiler_bridge.ir.ops import (
     arguments,
     new_block,
     ops_of,
+    set_name,
     walk,
     yielded,
 )
 from compiler_bridge.ir.rewriting import remove_dead_ops
-from compiler_bridge.ir.types import DYNAMIC, Type, scalar, signless, tensor
+from compiler_bridge.ir.types import DYNAMIC, scalar, signless, tensor
+from compiler_bridge.lowering import state
 from compiler_bridge.lowering.context import Lowering, bundled, flattened
-from compiler_bridge.lowering.entry import check_calls, entry_function, input_types, named_inputs
+from compiler_bridge.lowering.entry import check_calls, entry_functions
+from compiler_bridge.lowering.ports import (
+    Argument,
+    check_options,
+    function_arguments,
+    named_outputs,
+)
 
 _LARGEST_EXTENT = 2**30
 # An f64 constant that only these touch is rounded to f32 as the source itself asks.
@@ -43,42 +52,63 @@ class LowerToCore(Pass):
     level = Level.TENSORS
 
     def apply(self, module: Op, compilation: Compilation) -> None:
-        source = entry_function(module, compilation.function)
-        check_calls(module, source, compilation)
-        b = Lowering(new_block(), compilation, module)
-        b.position = source.position
-        types = input_types(source, compilation.input_types)
-        inputs = [Port(name, type.dtype) for name, type in named_inputs(source)]
-        results = []
-        try:
-            values = iter([_argument(b, *pair) for pair in zip(inputs, types, strict=True)])
-            given = bundled([x.type for x in arguments(source.body)], values)
-            results = b.inline(source.body, given)
-        except Refusal as refusal:
-            b.errors[Diagnostic.at(source.position, str(refusal))] = None
-        if b.errors:
-            raise CompileError(sorted(b.errors, key=lambda error: (error.line, error.column)))
-        declared = list(flattened([x.type for x in yielded(source.body)]))
-        results = list(flattened(results))
-        if len(declared) != len(results):
-            raise CompileError.at(source.position, "a function can only return tensors and scalars")
-        _require_word_sizes(b)
-        b.block.add_op(Op("core.yield", results, position=source.position))
-        remove_dead_ops(b.block)
-        _warn_of_f64(b.block, source.position, compilation)
-        outputs = [Port(f"result{k}", type.dtype) for k, type in enumerate(declared)]
-        attrs = {
-            "sym_name": source.attrs["sym_name"],
-            "signature": Signature(inputs, outputs, b.solver.sources),
-        }
+        sources = entry_functions(module, compilation)
+        check_options(sources, compilation)
+        # With several functions, the types that were given are those of the first.
+        given = [compilation.input_types, *[None] * (len(sources) - 1)]
+        lowered = [_lower(*pair, module, compilation) for pair in zip(sources, given, strict=True)]
+        state.settle(lowered, compilation)
+        # Equal kernels become one, and they tell sizes apart by name.
+        sizes = (var for function in lowered for var in function.attrs["signature"].sizes)
+        for number, var in enumerate(sizes):
+            var.name = f"s{number}"
         for op in ops_of(module.body):
             module.body.detach_op(op)
         module.attrs = {}
-        module.body.add_op(Op("core.function", (), (), attrs, [b.block], source.position))
+        module.body.add_ops(lowered)
 
 
-def _argument(b: Lowering, port: Port, type: Type) -> Value:
+def _lower(source: Op, types: list[str] | None, module: Op, compilation: Compilation) -> Op:
+    check_calls(module, source, compilation)
+    b = Lowering(new_block(), compilation, module)
+    b.position, compilation.globals = source.position, {}
+    declared = function_arguments(source, types, compilation)
+    results = []
+    try:
+        values = iter([(_parameter if x.is_parameter else _argument)(b, x) for x in declared])
+        given = bundled([x.type for x in arguments(source.body)], values)
+        results = list(flattened(b.inline(source.body, given)))
+    except Refusal as refusal:
+        b.errors[Diagnostic.at(source.position, str(refusal))] = None
+    if b.errors:
+        raise CompileError(sorted(b.errors, key=lambda error: (error.line, error.column)))
+    inputs = [Port(x.name, x.type.dtype) for x in declared if not x.is_parameter]
+    outputs = [Port(name, type.dtype) for name, type in named_outputs(source)]
+    if len(outputs) != len(results):
+        raise CompileError.at(source.position, "a function can only return tensors and scalars")
+    _require_word_sizes(b)
+    state.keep(b, b.compilation.globals)
+    b.block.add_op(Op("core.yield", results, position=source.position))
+    remove_dead_ops(b.block)
+    _warn_of_f64(b.block, source.position, compilation)
+    signature = Signature(inputs, outputs, b.solver.sources)
+    attrs = {"sym_name": source.attrs["sym_name"], "signature": signature}
+    if donated := [k for k, x in enumerate(arguments(b.block)) if x in compilation.donated]:
+        attrs["donated"] = donated
+    return Op("core.function", (), (), attrs, [b.block], source.position)
+
+
+def _parameter(b: Lowering, declared: Argument) -> Value:
+    """A weight whose elements are given at load, under the argument's name."""
+    shape = tuple([int(n) for n in declared.type.shape if isinstance(n, int)])
+    b.solver.checked_shape(shape)
+    weight = b.dense(Dense(declared.type.dtype, shape, None, declared.name))
+    return set_name(weight, declared.name)
+
+
+def _argument(b: Lowering, declared: Argument) -> Value:
     """Add an argument to the core function, and give it as a tensor."""
+    type = declared.type
     shape: list[Index] = []
     for axis, extent in enumerate(type.shape):
         if extent == DYNAMIC:
@@ -90,7 +120,9 @@ def _argument(b: Lowering, port: Port, type: Type) -> Value:
     dtype = signless(type.dtype)
     is_scalar = type.container == "scalar"
     [argument] = add_arguments(b.block, [scalar(dtype) if is_scalar else tensor(shape, dtype)])
-    argument._name = port.name
+    argument._name = declared.name
+    if declared.is_donated and not is_scalar:
+        b.compilation.donated.add(argument)
     return b.generate((), lambda _: argument) if is_scalar else argument
 
 

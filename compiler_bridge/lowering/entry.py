@@ -1,19 +1,15 @@
-"""Which function is compiled, and the types that it is compiled for."""
+"""Which functions are compiled."""
 
 from __future__ import annotations
 
-import re
 from typing import Any
 
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import START, CompileError
-from compiler_bridge.ir.ops import Op, arguments, ops_of, walk
-from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, signless, tensor
-from compiler_bridge.lowering.context import CALLS, direct_rule, flattened, too_many_ops
-
-_INPUT_TYPE = re.compile(
-    r"(tensor<)?((?:(?:\d{1,18}|\?)x)*)([a-z0-9]+(?:<f\d+>)?)(?(1)>)", re.ASCII
-)
+from compiler_bridge.ir.ops import Op, ops_of, walk
+from compiler_bridge.ir.types import DYNAMIC, Type
+from compiler_bridge.lowering.context import CALLS, direct_rule, too_many_ops
+from compiler_bridge.lowering.ports import named_inputs, named_outputs
 
 
 def defined_functions(module: Op) -> dict[str, Op]:
@@ -38,6 +34,13 @@ def entry_function(module: Op, name: str | None) -> Op:
         names = ", ".join(f"@{key}" for key in public[:20])
         raise CompileError.at(functions[public[0]].position, f"{problem}; the module has {names}")
     return chosen
+
+
+def entry_functions(module: Op, compilation: Compilation) -> list[Op]:
+    """The first is the one that a call runs by default."""
+    names = [compilation.function] if compilation.function or not compilation.functions else []
+    found = [entry_function(module, name) for name in (*names, *compilation.functions)]
+    return list(dict.fromkeys(found))
 
 
 def check_calls(module: Op, entry: Op, compilation: Compilation) -> None:
@@ -69,53 +72,6 @@ def check_calls(module: Op, entry: Op, compilation: Compilation) -> None:
     inlined_size(entry)
 
 
-def named_inputs(function: Op) -> list[tuple[str, Type]]:
-    """The arguments as a caller passes them: a tuple as its members, and a token not at all."""
-    inputs: list[tuple[str, Type]] = []
-    for argument in arguments(function.body):
-        for type in flattened([argument.type]):
-            own = argument.name_hint if type is argument.type else None
-            inputs.append((own or f"arg{len(inputs)}", type))
-    return inputs
-
-
-def _bound_type(text: str, declared: Type) -> Type | None:
-    match = _INPUT_TYPE.fullmatch(text.strip())
-    if match is None or match[3] not in ELEMENTS or signless(match[3]) != signless(declared.dtype):
-        return None
-    shape = [DYNAMIC if n == "?" else int(n) for n in match[2].split("x")[:-1]]
-    if declared.container == "unranked":
-        return tensor(shape, declared.dtype)
-    if len(shape) != declared.rank:
-        return None
-    pairs = list(zip(shape, declared.shape, strict=True))
-    if any(DYNAMIC not in pair and pair[0] != pair[1] for pair in pairs):
-        return None
-    extents = tuple(given if own == DYNAMIC else own for given, own in pairs)
-    return Type(declared.container, declared.dtype, extents)
-
-
-def input_types(function: Op, given: list[str] | None) -> list[Type]:
-    inputs = named_inputs(function)
-    if not given:
-        for name, type in inputs:
-            if type.container == "unranked":
-                raise CompileError.at(function.position, f"%{name} has no rank: give input_types")
-        return [type for _, type in inputs]
-    if len(given) != len(inputs):
-        name = function.attrs["sym_name"]
-        message = f"@{name} takes {len(inputs)} arguments, but {len(given)} are given"
-        raise CompileError.at(function.position, message)
-    types = []
-    for number, (text, (name, declared)) in enumerate(zip(given, inputs, strict=True), 1):
-        bound = _bound_type(text, declared)
-        if bound is None:
-            message = f"argument {number} (%{name}) is {declared}, but is given as '{text}'"
-            raise CompileError.at(function.position, message)
-        types.append(bound)
-    return types
-
-
 def describe(module: Op) -> list[dict[str, Any]]:
     """Each function's signature, as JSON."""
 
@@ -128,10 +84,7 @@ def describe(module: Op) -> list[dict[str, Any]]:
             "name": name,
             "public": _is_public(function),
             "inputs": [{"name": own, **port(type)} for own, type in named_inputs(function)],
-            "outputs": [
-                {"name": f"result{k}", **port(type)}
-                for k, type in enumerate(flattened(function.attrs["function_type"][1]))
-            ],
+            "outputs": [{"name": own, **port(type)} for own, type in named_outputs(function)],
         }
         for name, function in defined_functions(module).items()
     ]

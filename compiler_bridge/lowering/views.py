@@ -9,12 +9,13 @@ from collections.abc import Sequence
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, bounds, maximum, product
-from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.ops import Value, producer
 from compiler_bridge.lowering.context import Lowering
 
 # Each element of a concatenation reads every part, and each part takes a binding.
 _MOST_PARTS = 6
 # Up to this many elements, rewriting a tensor costs no more than a dispatch, and it fuses.
+_IN_PLACE = ("core.state", "core.scatter", "core.repeat", "core.while")
 _SMALL_TENSOR = 256
 
 
@@ -195,6 +196,12 @@ def iota(b: Lowering, shape: Sequence[Index], axis: int, dtype: str) -> Value:
     return b.generate(shape, lambda i: b.convert(b.index(i[axis]), dtype))
 
 
+def _is_overwritable(x: Value, donated: set[Value]) -> bool:
+    """Whether a tensor is state, a donated argument, or what updates in place have made of one."""
+    op = producer(x)
+    return x in donated if op is None else op.name in _IN_PLACE
+
+
 def update_slice(
     b: Lowering,
     x: Value,
@@ -222,6 +229,7 @@ def update_slice(
         return b.select(updated, b.load(update, inner), b.load(x, i))
 
     # A loop that rewrote the whole tensor for each small update would take quadratic time.
-    if b.in_loop and bounds(product(shape))[1] > _SMALL_TENSOR:
+    may_be_in_place = b.in_loop or (not b.in_body and _is_overwritable(x, b.compilation.donated))
+    if may_be_in_place and bounds(product(shape))[1] > _SMALL_TENSOR:
         return b.scatter([x], sizes, write)[0]
     return b.generate(shape, element)

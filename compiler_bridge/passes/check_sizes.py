@@ -13,7 +13,7 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Position
 from compiler_bridge.ir.core import KERNELS, byte_size, extents, functions, host_ops, is_static
 from compiler_bridge.ir.index import INT32_MAX, applications, fits_word, product, variables
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, users, walk
 from compiler_bridge.target import BINDING_SIZE
 
 _REMEDY = "use a smaller batch, or compute it in slices"
@@ -27,6 +27,8 @@ class CheckSizes(Pass):
     def apply(self, module: Op, compilation: Compilation) -> None:
         for function in functions(module):
             for x in arguments(function.body):
+                if any(user.name == "core.piece" for user in users(x)):
+                    continue
                 _check_stored(x, f"%{x.name_hint}", function.position, compilation)
             for op in host_ops(function.body):
                 if op.name in (*KERNELS, "core.constant"):
@@ -38,7 +40,7 @@ class CheckSizes(Pass):
 
 
 def _check_stored(x: Value, name: str, position: Position, compilation: Compilation) -> None:
-    count, size = product(x.type.shape), byte_size(x.type)
+    count, size = product(x.type.shape), byte_size(x.type, compilation.storage)
     if not (isinstance(count, int) and isinstance(size, int)):
         return
     limit = min(compilation.limits.max_tensor_elements, INT32_MAX)

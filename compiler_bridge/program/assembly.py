@@ -9,11 +9,12 @@ from functools import reduce
 from xdsl.ir import Block
 
 from compiler_bridge.compilation import Compilation
-from compiler_bridge.ir.core import Signature, byte_size, functions, kernels, launch_of
+from compiler_bridge.ir.core import Port, Signature, functions, kernels, launch_of
 from compiler_bridge.ir.index import Atom, Expr, Index, Var
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, producer, users, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, users, yielded
 from compiler_bridge.ir.types import Type
 from compiler_bridge.program import format as program
+from compiler_bridge.program.buffer_table import BufferTable
 from compiler_bridge.program.format import Command, Program, Size
 from compiler_bridge.wgsl.shader import print_shader
 
@@ -21,8 +22,23 @@ _MOST_RANGES = 12
 
 
 def assemble(module: Op, compilation: Compilation) -> Program:
-    [function] = functions(module)
-    return _Assembler(function, {op.sym_name: op for op in kernels(module)}).program
+    assembler = _Assembler({op.sym_name: op for op in kernels(module)}, compilation)
+    first, *others = map(assembler.function, functions(module))
+    for kernel in assembler.kernels:
+        kernel["lines"] = sorted(set(kernel["lines"]))
+    table = assembler.buffers
+    return Program(
+        **first,
+        features=assembler.features,
+        assertions=assembler.assertions,
+        status=table.status,
+        buffers=table.buffers,
+        constants=table.constants,
+        kernels=assembler.kernels,
+        setup=assembler.setup,
+        version=compilation.program_version or 1,
+        other_functions=others,
+    )
 
 
 def _line_ranges(lines: Sequence[int]) -> str:
@@ -32,45 +48,78 @@ def _line_ranges(lines: Sequence[int]) -> str:
     return ", ".join(texts[:_MOST_RANGES]) + ", ..." * (len(texts) > _MOST_RANGES)
 
 
-def _is_in_setup(op: Op) -> bool:
-    owner = parent(op)
-    return owner is not None and owner.name == "core.setup"
-
-
 class _Assembler:
-    def __init__(self, function: Op, definitions: Mapping[str, Op]) -> None:
-        self.definitions = definitions
-        signature: Signature = function.attrs["signature"]
-        self.sizes = {var: number for number, var in enumerate(signature.sizes)}
-        self.buffers: dict[Value, int] = {}
-        self.kernels: dict[str, tuple[int, list[Index]]] = {}
-        self.program = result = Program(
-            function=function.attrs["sym_name"],
-            features=[],
-            inputs=[],
-            outputs=[],
-            sizes=[{"input": number, "axis": axis} for number, axis in signature.sizes.values()],
-            requirements=[],
-            assertions=[],
-            status=None,
-            buffers=[],
-            constants=[],
-            kernels=[],
-            setup=[],
-            commands=[],
-        )
-        for port, x in zip(signature.inputs, arguments(function.body), strict=True):
-            shape = [n if isinstance(n, int) else None for n in x.type.shape]
-            buffer = None if x.type.container == "scalar" else self._buffer(x)
-            result.inputs.append(
-                {"name": port.name, "dtype": port.dtype, "shape": shape, "buffer": buffer}
-            )
-        result.commands = self._commands(function.body)
-        results = zip(function.attrs["result_types"], yielded(function.body), strict=True)
-        for port, (type, x) in zip(signature.outputs, results, strict=True):
-            result.outputs.append(self._tensor(type.with_dtype(port.dtype), x))
-        for kernel in result.kernels:
-            kernel["lines"] = sorted(set(kernel["lines"]))
+    def __init__(self, definitions: Mapping[str, Op], compilation: Compilation) -> None:
+        self.definitions, self.storage = definitions, compilation.storage
+        self.is_version_2 = compilation.program_version == 2
+        self.buffers = BufferTable(compilation, self._size)
+        self.features: list[str] = []
+        self.assertions: list[program.Assertion] = []
+        self.kernels: list[program.Kernel] = []
+        self.setup: list[Command] = []
+        self._grids: dict[str, tuple[int, list[Index]]] = {}
+        # These two belong to the function that is being written.
+        self._sizes: dict[Var, int] = {}
+        self._requirements: list[program.Requirement] = []
+
+    def function(self, op: Op) -> program.Function:
+        signature: Signature = op.attrs["signature"]
+        self._sizes = {var: number for number, var in enumerate(signature.sizes)}
+        self._requirements = []
+        given = zip(signature.inputs, arguments(op.body), strict=True)
+        donated = op.attrs.get("donated", ())
+        inputs = [self._input(port, x, k in donated) for k, (port, x) in enumerate(given)]
+        commands = self._commands(op.body)
+        results = zip(signature.outputs, op.attrs["result_types"], yielded(op.body), strict=True)
+        return {
+            "function": op.sym_name,
+            "inputs": inputs,
+            "outputs": [self._output(*result) for result in results],
+            "sizes": [{"input": number, "axis": axis} for number, axis in signature.sizes.values()],
+            "requirements": self._requirements,
+            "commands": commands,
+        }
+
+    def _input(self, port: Port, x: Value, is_donated: bool) -> program.Input:
+        shape = [n if isinstance(n, int) else None for n in x.type.shape]
+        entry: program.Input = {
+            "name": port.name,
+            "dtype": port.dtype,
+            "shape": shape,
+            "buffer": None,
+        }
+        if x.type.container == "scalar":
+            return entry
+        if pieces := [user for user in users(x) if user.name == "core.piece"]:
+            pieces.sort(key=lambda piece: piece.attrs["start"])
+            entry["pieces"] = self.buffers.pieces([piece.result for piece in pieces])
+        entry["buffer"] = entry["pieces"][0]["buffer"] if pieces else self.buffers.number(x)
+        if self.is_version_2:
+            entry["storage"] = self.storage
+        if is_donated:
+            entry["donated"] = True
+        return entry
+
+    def _output(self, port: Port, type: Type, x: Value) -> program.Tensor:
+        maker = producer(x)
+        pieces = maker.inputs if maker and maker.name == "core.join" else ()
+        entry = self._tensor(type.with_dtype(port.dtype), pieces[0] if pieces else x)
+        if pieces:
+            entry["pieces"] = self.buffers.pieces(pieces)
+        if self.is_version_2:
+            entry["name"] = port.name
+        return entry
+
+    def _tensor(self, type: Type, x: Value) -> program.Tensor:
+        shape = [self._size(extent) for extent in type.shape]
+        entry: program.Tensor = {
+            "dtype": type.dtype,
+            "shape": shape,
+            "buffer": self.buffers.number(x),
+        }
+        if self.is_version_2:
+            entry["storage"] = self.storage
+        return entry
 
     def _size(self, size: Index) -> Size:
         if isinstance(size, int):
@@ -83,34 +132,8 @@ class _Assembler:
 
     def _atom(self, atom: Atom) -> Size:
         if isinstance(atom, Var):
-            return ["size", self.sizes[atom]]
+            return ["size", self._sizes[atom]]
         return [atom.operator, self._size(atom.left), self._size(atom.right)]
-
-    def _buffer(self, x: Value) -> int:
-        if x not in self.buffers:
-            op = producer(x)
-            size = byte_size(x.type) if op is None else op.attrs.get("bytes", byte_size(x.type))
-            buffer: program.Buffer = {"bytes": self._size(size), "role": "call"}
-            if op is not None and op.attrs.get("fixed", True):
-                buffer["role"] = "setup" if all(map(_is_in_setup, users(x))) else "constant"
-            if op is not None and op.name == "core.constant":
-                value = op.attrs["value"]
-                buffer["constant"] = len(self.program.constants)
-                self.program.constants.append(
-                    {
-                        "dtype": value.dtype,
-                        "count": value.count,
-                        "data": value.data,
-                        "resource": value.resource,
-                    }
-                )
-            self.buffers[x] = len(self.program.buffers)
-            self.program.buffers.append(buffer)
-        return self.buffers[x]
-
-    def _tensor(self, type: Type, x: Value) -> program.Tensor:
-        shape = [self._size(extent) for extent in type.shape]
-        return {"dtype": type.dtype, "shape": shape, "buffer": self._buffer(x)}
 
     def _commands(self, block: Block) -> list[Command]:
         commands: list[Command] = []
@@ -120,7 +143,7 @@ class _Assembler:
                 case "core.dispatch":
                     commands.append(self._dispatch(op))
                 case "core.copy":
-                    source, target = map(self._buffer, op.inputs)
+                    source, target = map(self.buffers.number, op.inputs)
                     size = self._size(op.attrs["bytes"])
                     commands.append(
                         {"op": "copy", "source": source, "target": target, "bytes": size}
@@ -129,38 +152,32 @@ class _Assembler:
                     count = self._size(op.attrs["count"])
                     commands.append({"op": "repeat", "count": count, "body": inner[0]})
                 case "core.while":
-                    flag = self._buffer(yielded(op.body)[0])
+                    flag = self.buffers.number(yielded(op.body)[0])
                     test, body = inner
                     commands.append({"op": "while", "test": test, "condition": flag, "body": body})
                 case "core.if":
-                    flag, (then, other) = self._buffer(op.inputs[0]), inner
+                    flag, (then, other) = self.buffers.number(op.inputs[0]), inner
                     commands.append(
                         {"op": "branch", "condition": flag, "then": then, "otherwise": other}
                     )
                 case "core.setup":
-                    self.program.setup = inner[0]
+                    self.setup += inner[0]
                 case "core.require":
                     size, message = self._size(op.attrs["size"]), op.attrs["message"]
-                    self.program.requirements.append(
+                    self._requirements.append(
                         {"size": size, "message": message, "line": op.position.line}
                     )
         return commands
 
-    def _status(self) -> int:
-        if self.program.status is None:
-            self.program.status = len(self.program.buffers)
-            self.program.buffers.append({"bytes": 4, "role": "call"})
-        return self.program.status
-
     def _dispatch(self, op: Op) -> program.Dispatch:
-        if op.kernel not in self.kernels:
+        if op.kernel not in self._grids:
             self._add_kernel(op)
-        number, grid = self.kernels[op.kernel]
-        kernel, written = self.program.kernels[number], op.attrs["written"]
+        number, grid = self._grids[op.kernel]
+        kernel, written = self.kernels[number], op.attrs["written"]
         kernel["lines"] += op.attrs["lines"]
-        buffers = [self._buffer(x) for x in op.inputs]
+        buffers = [self.buffers.number(x) for x in op.inputs]
         if len(buffers) < len(kernel["bindings"]):
-            buffers.append(self._status())
+            buffers.append(self.buffers.status_number())
         return {
             "op": "dispatch",
             "kernel": number,
@@ -187,10 +204,10 @@ class _Assembler:
             f"{kernel.sym_name}, from source lines {_line_ranges(sorted(dispatch.lines))}",
             f"Schedule: {schedule['kind']} ({details.replace('_', ' ')})",
         ]
-        shader = print_shader(kernel, header, words, self.program.assertions)
-        self.program.features += [x for x in shader.features if x not in self.program.features]
-        self.kernels[dispatch.kernel] = (len(self.program.kernels), shader.grid)
-        self.program.kernels.append(
+        shader = print_shader(kernel, header, words, self.assertions)
+        self.features += [x for x in shader.features if x not in self.features]
+        self._grids[dispatch.kernel] = (len(self.kernels), shader.grid)
+        self.kernels.append(
             {
                 "name": kernel.sym_name,
                 "wgsl": shader.wgsl,

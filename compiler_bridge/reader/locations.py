@@ -1,8 +1,9 @@
-"""From an exporter's `loc(...)` to the line of Python that made an op."""
+"""From an exporter's `loc(...)` to the line of Python that made an op, or an argument's name."""
 
 from __future__ import annotations
 
 import re
+from typing import Any
 
 from compiler_bridge.ir.ops import Op
 from compiler_bridge.reader.scanner import STRING, Scanner, unquoted
@@ -10,6 +11,7 @@ from compiler_bridge.reader.scanner import STRING, Scanner, unquoted
 _FLAT = rf'(?:[^()"\n]++|{STRING})'
 _SHALLOW = re.compile(rf"\((?:{_FLAT}|\({_FLAT}*+\))*+\)")
 _PART = re.compile(rf"({STRING})(?::(\d++))?|(#[\w$.-]++)")
+_NAME = re.compile(rf"\(\s*+(?:({STRING})\s*+[()]|(#[\w$.-]++))")
 _LONGEST_ORIGIN = 200
 
 
@@ -18,6 +20,8 @@ class Locations:
         self._scanner = scanner
         self._origins: dict[str, str | None] = {}
         self._located: list[tuple[Op, str]] = []
+        self._names: dict[str, str] = {}
+        self._functions: list[tuple[dict[str, Any], list[str]]] = []
 
     def read(self) -> str:
         """The text of the `loc(...)` that is next."""
@@ -29,7 +33,13 @@ class Locations:
         return p.skip_brackets()
 
     def read_alias(self, name: str) -> None:
-        self._origins[name] = self._origin(self.read())
+        text = self.read()
+        self._origins[name], self._names[name] = self._origin(text), self._name(text)
+
+    def name_arguments(self, attrs: dict[str, Any], locations: list[str]) -> None:
+        """A function's `argument_names` will be those that its arguments' locations give."""
+        if any(locations):
+            self._functions.append((attrs, locations))
 
     def read_for(self, op: Op) -> None:
         self._located.append((op, self.read()))
@@ -42,6 +52,15 @@ class Locations:
                 origins[text] = self._origin(text)
             if origin := origins[text]:
                 op.position = op.position._replace(origin=origin)
+        for attrs, locations in self._functions:
+            if any(names := list(map(self._name, locations))):
+                attrs["argument_names"] = names
+
+    def _name(self, text: str) -> str:
+        match = _NAME.match(text)
+        return (
+            "" if not match else unquoted(match[1]) if match[1] else self._names.get(match[2], "")
+        )
 
     def _origin(self, text: str) -> str | None:
         """The innermost frame in the user's own code, or else the innermost of all."""

@@ -5,11 +5,14 @@ from __future__ import annotations
 import os
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from typing import Any
 
+from compiler_bridge.lowering.ports import matches
 from compiler_bridge.pipeline import signatures
 from compiler_bridge.runtime import Module, RunError, load
+from compiler_bridge.runtime.device import default_device, target_of
 from compiler_bridge.runtime.elements import Array, type_name
 from compiler_bridge.values import parse_arguments
 from server.cli.flags import compile_options
@@ -23,9 +26,10 @@ def prepared_call(
     """A module compiled for its arguments' sizes. `missing` stands in for those not given."""
     # Without a desktop, Mesa prints an error about this variable each time it looks for one.
     os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)
-    options = compile_options(flags)
+    options = compile_options(flags, program_version=2)
     signature = _signature(source, options)
-    inputs, texts = signature["inputs"], list(flags.input)
+    inputs = [x for x in signature["inputs"] if not matches(x["name"], flags.parameters)]
+    texts = list(flags.input)
     if missing:
         texts += [missing] * (len(inputs) - len(texts))
     try:
@@ -33,7 +37,12 @@ def prepared_call(
         if any(None in declared["shape"] for declared in inputs):
             pairs = zip(arrays, inputs, strict=True)
             options["input_types"] = [type_name(x.shape, each["dtype"]) for x, each in pairs]
-        with load(source.compile(**options)) as module:
+        # With no adapter, the source's own faults are still the first to be reported.
+        with suppress(RunError):
+            options["target"] = replace(
+                options["target"], limits=target_of(default_device()).limits
+            )
+        with load(source.compile(**options), weights=flags.weights) as module:
             yield module, arrays
     except RunError as error:
         raise source.failure(error.message, error.line) from error
@@ -42,9 +51,10 @@ def prepared_call(
 def _signature(source: Source, options: dict[str, Any]) -> dict[str, Any]:
     with source.reporting():
         functions = signatures(source.text, options["limits"])
-    name = (options["function"] or "main").removeprefix("@")
+    named = options["function"] or next(iter(options["functions"]), None)
+    name = (named or "main").removeprefix("@")
     chosen = [each for each in functions if each["name"] == name]
-    if not chosen and not options["function"]:
+    if not chosen and not named:
         chosen = [each for each in functions if each["public"]]
     if len(chosen) == 1:
         return chosen[0]

@@ -68,18 +68,34 @@ def parse_flags(argv: Sequence[str]) -> argparse.Namespace:
 
     export = _compiling(add("export", "write a folder that runs a function in any web page"))
     _input_types(export)
+    for loader in (run, bench, export):
+        meaning = "a safetensors file, or a folder of shards"
+        loader.add_argument("--weights", type=Path, metavar="PATH", help=meaning)
+
+    import_ = add("import", "convert a model to MLIR text, with its weights in a file beside it")
+    formats = ".onnx, .pt2, the torch dialect, MLIR bytecode or a jax.export artifact"
+    import_.add_argument("file", type=Path, metavar="FILE", help=formats)
+    import_.add_argument("-o", dest="out", type=Path, required=True, metavar="MODEL.mlir")
+    _repeated(import_, "--input-type", "T", "fixes an ONNX model's sizes; one for each argument")
+
     site = add("site", "write the playground as static files")
     for writer in (export, site):
         writer.add_argument("-o", dest="out", type=Path, required=True, metavar="DIR")
     return parser.parse_args(list(_joined(argv)))
 
 
-def compile_options(flags: argparse.Namespace) -> dict[str, Any]:
-    """Keywords for `compile_mlir`, or for a `Compilation`."""
+def compile_options(
+    flags: argparse.Namespace, program_version: int | None = None
+) -> dict[str, Any]:
+    """Keywords for `compile_mlir`, or for a `Compilation`. `program_version` is the default."""
     return {
         "function": flags.function,
         "input_types": getattr(flags, "input_type", None) or None,
         "target": Target(tuple(flags.feature)),
+        "program_version": flags.program_version or program_version,
+        "functions": flags.functions,
+        "parameters": flags.parameters,
+        "donate": [int(each) if each.isdecimal() else each for each in flags.donate],
         "opt_level": flags.opt_level,
         "assume_finite": flags.assume_finite,
         "limits": Limits(**{limit.name: getattr(flags, limit.name) for limit in fields(Limits)}),
@@ -93,12 +109,25 @@ def _compiling(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     group.add_argument(
         "--opt-level", type=int, choices=(0, 1), default=1, help="0 gives plain, unfused kernels"
     )
+    group.add_argument("--program-version", type=int, choices=(1, 2), help="the format to write")
+    for flag, meaning in (
+        ("--functions", "several functions that share weights and state"),
+        ("--parameters", "names or glob patterns of arguments that come from the weights"),
+        ("--donate", "names or positions of arguments whose memory a result may take"),
+    ):
+        group.add_argument(
+            flag, action="extend", type=_listed, default=[], metavar="A,B", help=meaning
+        )
     group.add_argument("--assume-finite", action="store_true", help="no NaN and no infinity")
     group.add_argument(
         "--feature", action="append", default=[], choices=FEATURES, help="one that kernels may use"
     )
     add_limit_flags(parser.add_argument_group("limits"))
     return parser
+
+
+def _listed(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
 
 
 def _input_types(parser: argparse.ArgumentParser) -> None:

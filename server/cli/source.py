@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from typing import Any
 
 from compiler_bridge.diagnostics import CompileError, Diagnostic, with_line_feeds
 from compiler_bridge.garbage import collector_paused
+from compiler_bridge.importers.formats import recognise
 from compiler_bridge.program.format import Program
 
 _CONTEXT = 80
@@ -25,6 +27,9 @@ class Source:
     def __init__(self, path: str) -> None:
         self.name = "<stdin>" if path == "-" else path
         data = sys.stdin.buffer.read() if path == "-" else Path(path).read_bytes()
+        if found := recognise(path, data):
+            command = shlex.join(["mlir-webgpu", "import", path, "-o", "model.mlir"])
+            raise self.failure(f"this is {found.description}; convert it with `{command}`")
         self.text = with_line_feeds(data.decode("utf-8-sig", errors="replace"))
 
     def compile(self, **options: Any) -> Program:
@@ -49,21 +54,21 @@ class Source:
     def failure(self, message: str, line: int | None = None) -> Failure:
         """An error that has no column, and perhaps no line."""
         if line is None:
-            return Failure(f"{self.name}: error: {_printable(message)}")
+            return Failure(f"{self.name}: error: {printable(message)}")
         start, end = self._line_span(line)
         head = self.text[start : min(end, start + _CONTEXT)]
         column = len(head) - len(head.lstrip()) + 1
         return Failure(self._rendered(Diagnostic("error", message, line, column)))
 
     def _rendered(self, diagnostic: Diagnostic) -> str:
-        heading = f"{self.name}:{_printable(str(diagnostic))}"
+        heading = f"{self.name}:{printable(str(diagnostic))}"
         if "\0" in self.text:
             return heading
         start, end = self._line_span(diagnostic.line)
         caret = min(start + diagnostic.column - 1, end)
         first, last = max(start, caret - _CONTEXT), min(end, caret + _CONTEXT)
-        before = "..." * (first > start) + _printable(self.text[first:caret])
-        after = _printable(self.text[caret:last].rstrip("\r")) + "..." * (last < end)
+        before = "..." * (first > start) + printable(self.text[first:caret])
+        after = printable(self.text[caret:last].rstrip("\r")) + "..." * (last < end)
         indent = "".join(_blank(character) for character in before)
         return f"{heading}\n{before}{after}\n{indent}^"
 
@@ -75,7 +80,7 @@ class Source:
         return start, len(self.text) if end < 0 else end
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Without the control characters that a terminal would obey."""
     return "".join(c if c.isprintable() or c in "\t\n" else "\ufffd" for c in text)
 

@@ -20,7 +20,7 @@ function describe({ shape, dtype, data }) {
 
 const outputs = document.querySelector("#outputs");
 try {
-  const module = await load();
+  const module = await load({ editedKernels: location.search === "?edited" });
   const results = await module.run(module.program.inputs.map(ones));
   module.destroy();
   outputs.textContent = results.map(describe).join("\n");

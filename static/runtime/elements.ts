@@ -44,6 +44,10 @@ export const isNarrow = (dtype: string) => bitWidth(dtype) < 32;
 /** The bytes of an element in a constant or a raw file. */
 export const packedSize = (dtype: string) => lengthOf([], dtype) * Math.ceil(bitWidth(dtype) / 8);
 
+/** The bytes of so many elements of a constant, where those of four bits come in pairs. */
+export const rawBytes = (count: number, dtype: string) =>
+  bitWidth(dtype) === 4 ? Math.ceil(count / 2) : count * packedSize(dtype);
+
 // biome-ignore lint/suspicious/noExplicitAny: typed arrays share no constructor type
 type ArrayClass = any;
 

@@ -13,6 +13,7 @@ export {
   hostArray,
   lengthOf,
   packedSize,
+  rawBytes,
   toStored,
   typeName,
 } from "./elements.ts";
@@ -29,6 +30,7 @@ export type * from "./program.ts";
 export type { Observer } from "./recorder.ts";
 export { Recorder } from "./recorder.ts";
 export { readHeader, SAFETENSORS_TYPES } from "./safetensors.ts";
+export { fetchCached } from "./shards.ts";
 export { DeviceTensor, fromBuffer, toDevice } from "./tensor.ts";
 export type { Resources, Weights } from "./weights.ts";
 export { constantBytes, readWeights } from "./weights.ts";

@@ -65,14 +65,14 @@ async function upload(module: Module, options: LoadOptions): Promise<void> {
   const constants = [...targets.keys()];
   const total = constants.reduce((sum, each) => sum + storedBytes(each, each.count), 0);
   let [done, waited] = [0, 0];
-  await readWeights(constants, options, async (constant, first, raw) => {
+  await readWeights(constants, options, async (constant, offset, raw) => {
     options.signal?.throwIfAborted();
     const { dtype, storage } = constant;
-    const count = raw.length / packedSize(dtype);
-    const isRaw = isNarrow(dtype)
-      ? storage === "packed" && bitWidth(dtype) >= 8
-      : !/f64/.test(dtype);
-    const bytes = isRaw ? raw : toStored(fromPacked(raw, dtype), dtype, storage);
+    const perByte = bitWidth(dtype) === 4 ? 2 : 1;
+    const first = (offset * perByte) / packedSize(dtype);
+    const count = Math.min((raw.length * perByte) / packedSize(dtype), constant.count - first);
+    const isRaw = isNarrow(dtype) ? storage === "packed" : !dtype.includes("f64");
+    const bytes = isRaw ? raw : toStored(fromPacked(raw, dtype, count), dtype, storage);
     write(device, targets.get(constant) as GPUBuffer, storedBytes(constant, first), bytes);
     done += storedBytes(constant, count);
     options.progress?.(done, total);

@@ -18,7 +18,11 @@ const nameOf = (address: string | URL) =>
     : `${address}`.replace(/[?#].*/, "").replace(/.*\//, "");
 
 /** `kept` settles once a download is in the cache, which a damaged file must leave again. */
-export async function fetchCached(address: string | URL, { signal, cache }: FetchOptions) {
+export async function fetchCached(
+  address: string | URL,
+  options: FetchOptions & { name?: string },
+) {
+  const { signal, cache, name = nameOf(address) } = options;
   // Where storage is denied or full, the download still serves.
   const store = cache ? await globalThis.caches?.open(cache).catch(nothing) : undefined;
   const forget = () => store?.delete(address).catch(nothing);
@@ -26,10 +30,10 @@ export async function fetchCached(address: string | URL, { signal, cache }: Fetc
   if (found) return { reply: found, forget };
   const reply = await fetch(address, { signal }).catch((error: Error) => {
     signal?.throwIfAborted();
-    throw new RunError("program", `${nameOf(address)} could not be fetched: ${error.message}`);
+    throw new RunError("program", `${name} could not be fetched: ${error.message}`);
   });
   if (!reply.ok) {
-    throw new RunError("program", `${nameOf(address)} could not be fetched: HTTP ${reply.status}`);
+    throw new RunError("program", `${name} could not be fetched: HTTP ${reply.status}`);
   }
   return { reply, forget, kept: store?.put(address, reply.clone()).catch(nothing) };
 }

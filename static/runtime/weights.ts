@@ -6,6 +6,7 @@ import {
   bytesOf,
   fromPacked,
   packedSize,
+  rawBytes,
   type Tensor,
   toStored,
   typeName,
@@ -18,17 +19,20 @@ import { malformed } from "./tensor.ts";
 
 /** The bytes of each `dense_resource` that the source only named, without the alignment word. */
 export type Resources = Record<string, ArrayBufferView>;
-export type Weights = Shard | Shard[] | Record<string, Tensor | ArrayBufferView>;
+export type Weights =
+  Shard | Shard[] | Record<string, Tensor | ArrayBufferView> | AsyncIterable<Part>;
+/** How an export gives its weights: the raw bytes of the constant of this name, from `offset` on. */
+type Part = { resource: string; offset: number; bytes: Uint8Array };
 
 export interface WeightOptions extends FetchOptions {
   resources?: Resources;
   weights?: Weights;
 }
 
-/** Is given a constant's elements in parts, each as raw bytes, with the number of those before. */
+/** Is given a constant's raw bytes in parts, each with the number of bytes before it. */
 export type Receiver = (
   constant: Constant,
-  first: number,
+  offset: number,
   bytes: Uint8Array,
 ) => void | Promise<void>;
 
@@ -43,7 +47,7 @@ const CONVERTIBLE = ["f16", "bf16", "f32"];
 const product = (shape: number[]) => shape.reduce((a, b) => a * b, 1);
 const shapeOf = ({ shape, count }: Constant) => shape ?? [count];
 
-/** The raw bytes of a constant that needs no checkpoint. An element of four bits takes a byte. */
+/** The raw bytes of a constant that needs no checkpoint. */
 export function constantBytes(constant: Constant, resources: Resources): Uint8Array {
   const { dtype, count, data, resource, start = 0 } = constant;
   const name = `dense_resource<${resource}>`;
@@ -51,16 +55,13 @@ export function constantBytes(constant: Constant, resources: Resources): Uint8Ar
     const advice = "give them as `weights`, or export the model with its dialect_resources block";
     throw new RunError("program", `the weights of ${name} are missing: ${advice}`);
   }
-  let bytes = data === null ? bytesOf(resources[resource as string]) : Uint8Array.fromBase64(data);
-  const [whole, size] = [data === null ? product(shapeOf(constant)) : count, packedSize(dtype)];
-  if (bitWidth(dtype) === 4 && bytes.length === Math.ceil(whole / 2)) {
-    bytes = bytesOf(fromPacked(bytes, dtype, whole));
-  }
-  if (bytes.length === whole * size) return bytes.subarray(start * size, (start + count) * size);
-  throw new RunError(
-    "program",
-    `${name} has ${bytes.length} bytes, but its type takes ${whole * size}`,
-  );
+  let bytes: Uint8Array = data === null ? bytesOf(resources[resource as string]) : Uint8Array.fromBase64(data);
+  const whole = data === null ? product(shapeOf(constant)) : count;
+  if (bytes.length === whole) bytes = converted(bytes, "i8", dtype);
+  const wanted = rawBytes(whole, dtype);
+  if (bytes.length === wanted)
+    return bytes.subarray(rawBytes(start, dtype), rawBytes(start + count, dtype));
+  throw new RunError("program", `${name} has ${bytes.length} bytes, but its type takes ${wanted}`);
 }
 
 function serves({ dtype, shape }: Described, constant: Constant): boolean {
@@ -123,6 +124,7 @@ function checkPresent(names: string[], known: Described[]): void {
 }
 
 function converted(bytes: Uint8Array, from: string, to: string): Uint8Array {
+  if (bitWidth(to) === 4) return toStored(bytes, to, "packed");
   const isSame = from === to || !CONVERTIBLE.includes(from);
   return isSame ? bytes : toStored(fromPacked(bytes, from), to, "packed");
 }
@@ -144,6 +146,12 @@ export async function readWeights(
   }
   const holes = Map.groupBy(constants.filter(isHole), ({ resource }) => `${resource}`);
   if (weights === undefined || !holes.size) return;
+  if (typeof weights === "object" && Symbol.asyncIterator in weights) {
+    for await (const { resource, offset, bytes } of weights) {
+      for (const constant of holes.get(resource) ?? []) await receive(constant, offset, bytes);
+    }
+    return;
+  }
   if (!isShard(weights) && !Array.isArray(weights)) return readMapping(holes, weights, receive);
   const shards = await listShards([weights].flat(), options);
   const known: Described[] = [];
@@ -180,7 +188,11 @@ async function readEntry(
       const [from, to] = [Math.max(first, begin), Math.min(last, begin + constant.count)];
       if (from >= to) continue;
       const part = chunk.subarray((from - first) * size, (to - first) * size);
-      await receive(constant, from - begin, converted(part, dtype, constant.dtype));
+      await receive(
+        constant,
+        rawBytes(from - begin, constant.dtype),
+        converted(part, dtype, constant.dtype),
+      );
     }
   }
 }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from compiler_bridge import compile_mlir
+from compiler_bridge.runtime import load
 from tests.lowering.snippets import assert_same, check, counting
 
 COUNTER = """
@@ -21,10 +22,13 @@ def test_a_load_sees_the_last_store(run):
     assert_same(run(COUNTER, np.array(2)), [np.array(5), np.array(7)])
 
 
-def test_the_user_is_told_that_state_is_not_kept():
-    (warning,) = compile_mlir(COUNTER).diagnostics
-    assert warning.line == 6
+def test_the_user_is_told_that_version_1_keeps_no_state():
+    program = compile_mlir(COUNTER, program_version=1)
+    (warning,) = program.diagnostics
+    assert warning.line == 2
     assert "@count is not kept between calls" in warning.message
+    module = load(program)
+    assert [module(np.array(2))[1] for _ in range(2)] == [7, 7]
 
 
 def test_a_store_in_a_branch_is_refused(refusal):

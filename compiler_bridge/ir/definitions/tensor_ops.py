@@ -36,7 +36,7 @@ from compiler_bridge.ir.definitions.shapes import (
 )
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import Index, product
-from compiler_bridge.ir.ops import Op, Value, arguments, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
 from compiler_bridge.ir.types import Type, signless
 
 DOMAIN = {"vars": VARS, "lines": LINES.optional, "label": STRING.optional}
@@ -62,6 +62,8 @@ def _function(op: Op) -> None:
         fits = dtypes == [type.dtype for type in types]
         require(fits, f"its inputs or outputs are declared as ({', '.join(dtypes)}), but are not")
         require(all(isinstance(port.name, str) for port in ports), "a name must be a string")
+    is_argument = [position in range(len(taken)) for position in op.attrs.get("donated", ())]
+    require(all(is_argument), "what it calls donated must be among its arguments")
     for var, (number, axis) in signature.sizes.items():
         type = taken[number].type
         fits = type.container == "scalar" if axis is None else 0 <= axis < type.rank
@@ -72,7 +74,31 @@ def _constant(op: Op) -> None:
     counts(op, 0, 1)
     tensors(op.outputs)
     has_dtype(op.result, op.value.dtype, "its result")
-    _has_count(op.result, op.value.count, "its value")
+    if "start" in op.attrs:
+        require(op.value.data is None, "only a constant without its bytes can have a start")
+    else:
+        _has_count(op.result, op.value.count, "its value")
+
+
+def _state(op: Op) -> None:
+    counts(op, min(len(op.inputs), 1), 1)
+    tensors([*op.inputs, op.result])
+
+
+def _keep(op: Op) -> None:
+    counts(op, len(op.attrs["globals"]), 0)
+    tensors(op.inputs)
+
+
+def _piece(op: Op) -> None:
+    counts(op, 1, 1)
+    tensors([*op.inputs, op.result])
+    require(producer(op.inputs[0]) is None, "its operand must be an argument")
+
+
+def _join(op: Op) -> None:
+    counts(op, None, 1)
+    tensors([*op.inputs, op.result])
 
 
 def _generic(op: Op) -> None:
@@ -183,11 +209,42 @@ TENSOR_OPS: dict[str, Definition] = {
         effect=Effect.OUTLIVES,
     ),
     "core.constant": Definition(
-        "The tensor `value`",
+        "The tensor `value`, or those of its elements from the one at `start`",
         "-> tensor",
         _constant,
         Place.HOST | Place.KERNEL,
-        {"value": instance("elements", Dense)},
+        {"value": instance("elements", Dense), "start": COUNT.optional},
+    ),
+    "core.state": Definition(
+        "What the last call left in the mutable `global`. At first that is its operand, or zeros",
+        "tensor? -> tensor",
+        _state,
+        Place.HOST,
+        {"global": STRING},
+        effect=Effect.OUTLIVES,
+    ),
+    "core.keep": Definition(
+        "Leaves a value in each of `globals` for the next call. It ends a function",
+        "tensors ->",
+        _keep,
+        Place.HOST,
+        {"globals": list_of("names", STRING)},
+        effect=Effect.OUTLIVES,
+        last=Level.STORED,
+    ),
+    "core.piece": Definition(
+        "Some rows of an argument that is too large for one binding, from the element at `start`",
+        "tensor -> tensor",
+        _piece,
+        Place.HOST,
+        {"start": COUNT},
+        effect=Effect.OUTLIVES,
+    ),
+    "core.join": Definition(
+        "A result that is too large for one binding: its operands, end to end",
+        "tensors -> tensor",
+        _join,
+        Place.HOST,
     ),
     "core.generic": _kernel(
         "Its body yields one element of each result, at each point of `vars` in row-major order",

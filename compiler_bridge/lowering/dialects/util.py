@@ -3,7 +3,7 @@
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects.arith import constant
-from compiler_bridge.lowering.global_state import loading, store
+from compiler_bridge.lowering.global_state import load, store
 
 
 def _barrier(b: Lowering, op: Op, *operands: Value) -> list[Value]:
@@ -18,6 +18,6 @@ RULES: dict[str, Rule] = {
     "util.optimization_barrier": _barrier,
     "util.do_not_optimize": _barrier,
     "util.unfoldable_constant": unfoldable_constant,
-    "util.global.load": loading("initial_value"),
+    "util.global.load": load,
     "util.global.store": store,
 }

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from compiler_bridge.analysis.constness import Constness
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.copying import Copier
 from compiler_bridge.ir.core import extents, functions, indices_of
@@ -24,8 +25,9 @@ class Fuse(Pass):
             return
         bindings = compilation.target.limit("maxStorageBuffersPerShaderStage")
         for function in functions(module):
+            constness = Constness(function, compilation.storage)
             # Readers come first, so that each finds the generics that it inlines unchanged.
-            for kernel in Planner(function, bindings, compilation.profile).plan():
+            for kernel in Planner(function, bindings, compilation.profile, constness).plan():
                 if kernel.inlined:
                     _rebuild(kernel)
             remove_dead_ops(function.body)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from compiler_bridge.analysis.constness import Constness
 from compiler_bridge.analysis.costs import (
     Costs,
     hoisted,
@@ -71,7 +72,7 @@ class Access(NamedTuple):
 
 
 class Planner:
-    def __init__(self, function: Op, bindings: int, profile: Profile) -> None:
+    def __init__(self, function: Op, bindings: int, profile: Profile, constness: Constness) -> None:
         self.bindings, self.profile = bindings, profile
         self.ops = host_ops(function.body)
         self.order = {op: position for position, op in enumerate(self.ops)}
@@ -79,21 +80,9 @@ class Planner:
         self.kernels: list[Kernel] = []
         # For each generic and each kernel that reads it, how deeply inlined each access is.
         self.accesses: dict[Op, dict[Kernel, dict[Access, int]]] = defaultdict(dict)
-        self.weights = self._find_weights()
+        self.constness = constness
         self.formulas = self._find_formulas()
-        self.function, self.parameters = function, parameters(function)
-
-    def _find_weights(self) -> dict[Op, int]:
-        """The ops that depend on constants alone, and the elements of the largest of those."""
-        weights: dict[Op, int] = {}
-        for op in self.ops:
-            if op.name == "core.constant":
-                weights[op] = op.attrs["value"].count
-            elif op.name == "core.generic":
-                sources = [producer(x) for x in self.costs[op].tensors]
-                if all(source in weights for source in sources):
-                    weights[op] = max((weights[source] for source in sources if source), default=0)
-        return weights
+        self.function, self.parameters = function, parameters(constness)
 
     def _find_formulas(self) -> dict[Value, int]:
         """The tensors that a few ops make of indices alone, and how many ops that takes.
@@ -235,7 +224,7 @@ class Planner:
         # Neither a host loop nor each call should repeat what can be done once.
         if op.parent is not kernel.root.parent:
             return False
-        if kernel.root not in self.weights and self.weights.get(op, 0) >= max(costs.points, 1):
+        if kernel.root not in self.constness.sources and self._is_for_load_time(op):
             return False
         if costs.is_serial:
             identity = Access(tuple(indices_of(kernel.root.attrs["vars"])), ())
@@ -255,6 +244,11 @@ class Planner:
             kernel.repeated_work + self._repeated_work(kernel, op, accesses)
             <= self.profile.repeated_work
         )
+
+    def _is_for_load_time(self, op: Op) -> bool:
+        """Work on weights that is no larger than they are, in elements or in bytes."""
+        is_no_larger = self.constness.largest_weight(op) >= max(self.costs[op].points, 1)
+        return is_no_larger and self.constness.is_worth_keeping(op)
 
     def _repeated_work(self, kernel: Kernel, op: Op, accesses: dict[Access, int]) -> float:
         """Ops, for each element that the kernel handles, beyond computing the generic once."""

@@ -9,17 +9,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from compiler_bridge.analysis.constness import Constness, is_short_vector
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError
 from compiler_bridge.ir.copying import Copier
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
 from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.index import Index, delinearize, linearize, product
-from compiler_bridge.ir.ops import Op, Value, ops_of, producer, walk
+from compiler_bridge.ir.ops import Op, Value, producer, walk
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
-
-_LONGEST_PARAMETER = 2**14
 
 
 class LimitBindings(Pass):
@@ -29,7 +28,7 @@ class LimitBindings(Pass):
         limit = compilation.target.limit("maxStorageBuffersPerShaderStage")
         for function in functions(module):
             crowded = [op for op in host_ops(function.body) if _bindings(op) > limit]
-            shared = parameters(function) if crowded else set()
+            shared = parameters(Constness(function, compilation.storage)) if crowded else set()
             for op in crowded:
                 _pack_parameters(op, shared, limit)
                 if _bindings(op) <= limit:
@@ -43,21 +42,8 @@ class LimitBindings(Pass):
                 remove_dead_ops(function.body)
 
 
-def parameters(function: Op) -> set[Value]:
-    constants: set[Value] = set()
-    for op in ops_of(function.body):
-        if op.name == "core.constant" or (
-            op.name == "core.generic"
-            and all(x.inputs[0] in constants for x in walk(op.body) if x.name == "core.load")
-        ):
-            constants.update(op.outputs)
-    return set(filter(_is_short_vector, constants))
-
-
-def _is_short_vector(x: Value) -> bool:
-    count = product(x.type.shape)
-    is_short = isinstance(count, int) and count <= _LONGEST_PARAMETER
-    return is_short and x.type.dtype == "f32" and count in (1, *x.type.shape)
+def parameters(constness: Constness) -> set[Value]:
+    return {x for x in constness.origins if x.type.dtype == "f32" and is_short_vector(x)}
 
 
 def _pack_parameters(kernel: Op, shared: set[Value], limit: int) -> None:

@@ -6,6 +6,7 @@ columns. A constant is repacked once, at load.
 
 from __future__ import annotations
 
+from compiler_bridge.analysis.constness import Constness
 from compiler_bridge.analysis.dependence import (
     Contraction,
     Dependence,
@@ -15,13 +16,11 @@ from compiler_bridge.analysis.dependence import (
     reductions,
 )
 from compiler_bridge.compilation import Compilation, Pass
-from compiler_bridge.ir.core import extents, functions, host_ops, loaded_tensors, trip_count
+from compiler_bridge.ir.core import extents, functions, host_ops, trip_count
 from compiler_bridge.ir.index import Index, linearize, product, substitute
-from compiler_bridge.ir.ops import Op, Value, producer
+from compiler_bridge.ir.ops import Op, producer
 from compiler_bridge.ir.tensor_builder import TensorBuilder
 from compiler_bridge.profiles import Profile
-
-_PURE = ("core.constant", "core.reshape", "core.generic")
 
 
 class PackOperands(Pass):
@@ -31,19 +30,14 @@ class PackOperands(Pass):
         if not compilation.opt_level:
             return
         for function in functions(module):
-            constants: set[Value] = set()
-            for op in host_ops(function.body):
-                if op.name == "core.generic" and reductions(op):
-                    # A copy made inside a loop cannot move to load time.
-                    _pack_factors(
-                        op, constants if op.parent is function.body else set(), compilation.profile
-                    )
-                sources = loaded_tensors(op) if op.name == "core.generic" else op.inputs
-                if op.name in _PURE and constants.issuperset(sources):
-                    constants.update(op.outputs)
+            kernels = [op for op in host_ops(function.body) if op.name == "core.generic"]
+            if kernels := [op for op in kernels if reductions(op)]:
+                constness = Constness(function, compilation.storage)
+            for op in kernels:
+                _pack_factors(op, constness, compilation.profile)
 
 
-def _pack_factors(kernel: Op, constants: set[Value], profile: Profile) -> None:
+def _pack_factors(kernel: Op, constness: Constness, profile: Profile) -> None:
     dependence = Dependence(kernel)
     contraction = find_contraction(kernel, dependence, profile)
     if contraction is None:
@@ -55,7 +49,8 @@ def _pack_factors(kernel: Op, constants: set[Value], profile: Profile) -> None:
             continue
         if is_contiguous(load, factor.free[-1]) or is_contiguous(load, contraction.summed[-1]):
             continue
-        if load.inputs[0] in constants or trip_count(other.free) >= profile.packed_reuse:
+        is_free = constness.can_be_replaced(load.inputs[0], kernel)
+        if is_free or trip_count(other.free) >= profile.packed_reuse:
             _pack(kernel, load, contraction, factor, dependence)
 
 

@@ -1,8 +1,11 @@
 """Replaces tensors with buffers, and moves work on weights alone to load time.
 
-Afterwards no host op has a result but `core.buffer` and `core.constant`. A dispatch's last
-operands are the buffers that it writes, `core.copy` is explicit, and `core.setup` holds what
-runs once.
+Afterwards a function starts with *declarations*, the only ops that have results: each is a buffer.
+Then come `core.setup`, which holds what runs once, and the *commands*. A dispatch's last operands
+are the buffers that it writes, and `core.copy` is explicit.
+
+An op that updates a tensor, such as a scatter or a loop, overwrites that tensor's buffer where
+nothing needs the old value. Otherwise it is given a copy.
 """
 
 from __future__ import annotations
@@ -11,13 +14,20 @@ from collections.abc import Sequence
 
 from xdsl.ir import Block
 
+from compiler_bridge.analysis.constness import Constness
 from compiler_bridge.compilation import Compilation, Pass
-from compiler_bridge.ir.core import byte_size, functions, host_ops
+from compiler_bridge.ir.core import byte_size, functions
 from compiler_bridge.ir.definitions.definition import Level
-from compiler_bridge.ir.index import bounds
 from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, producer, yielded
+from compiler_bridge.passes.memory.load_time import (
+    first_values,
+    load_time_dispatches,
+    owner_of,
+    tensors_used,
+)
+from compiler_bridge.passes.memory.ping_pong import ping_pong
 
-_FEWEST_PAIRED = 4
+_DECLARATIONS = ("core.constant", "core.state", "core.piece", "core.join")
 
 
 class AssignBuffers(Pass):
@@ -25,82 +35,59 @@ class AssignBuffers(Pass):
     level = Level.BUFFERS
 
     def apply(self, module: Op, compilation: Compilation) -> None:
-        for function in functions(module):
-            _Assigner(function, bool(compilation.opt_level)).run()
+        # Whether a weight is shared is read from every function before any is rewritten.
+        for assigner in [_Assigner(function, compilation) for function in functions(module)]:
+            assigner.run()
 
 
-def _storage(x: Value) -> Value:
-    """The value that owns a tensor's elements."""
-    while (op := producer(x)) and op.name == "core.reshape":
-        x = op.inputs[0]
-    return x
+class _LastUses:
+    """Where each tensor of one block dies."""
+
+    def __init__(self, block: Block, owns_arguments: bool) -> None:
+        self._block, self._owns_arguments = block, owns_arguments
+        self._uses = {op: tensors_used(op) for op in ops_of(block)}
+        self._last_user = {x: op for op, used in self._uses.items() for x in used}
+
+    def dies_at(self, x: Value, op: Op) -> bool:
+        """A tensor from outside the block never does: the next step of a loop needs it again."""
+        owner = owner_of(x)
+        maker = producer(owner)
+        if maker is None:
+            is_local = self._owns_arguments and owner.owner is self._block
+        else:
+            is_local = maker.parent is self._block
+        return is_local and self._last_user[owner] is op and self._uses[op].count(owner) == 1
 
 
-def _uses(op: Op) -> list[Value]:
-    inner = [nested for block in op.blocks for nested in host_ops(block)]
-    return [_storage(x) for user in (op, *inner) for x in user.inputs]
-
-
-def _setup_ops(block: Block) -> set[Op]:
-    """Dispatches on weights and indices alone that feed the rest, bar fills that it overwrites."""
-    from_weights: dict[Op | None, bool] = {}
-    ops = ops_of(block)
-    for op in ops[:-1]:
-        sources = [producer(x) for x in _uses(op)]
-        is_fixed = op.name == "core.reshape" or op.attrs.get("words") == []
-        if op.name == "core.constant":
-            from_weights[op] = True
-        elif is_fixed and all(source in from_weights for source in sources):
-            from_weights[op] = any(from_weights[source] for source in sources)
-    # An assertion about the weights fails the load.
-    hoisted = {op for op in ops if from_weights.get(op) and not op.results}
-    for op in reversed(ops[:-1]):
-        if op in hoisted or op not in from_weights:
-            only_reads = op in hoisted or (op.name == "core.dispatch" and not op.updated)
-            for source in map(producer, _uses(op)):
-                is_wanted = source in from_weights and (only_reads or from_weights[source])
-                if source and source.name == "core.dispatch" and is_wanted:
-                    hoisted.add(source)
-    return hoisted
-
-
-def _alternated(repeat: Op, carried: Sequence[Value], scratch: set[Value]) -> list[Op]:
-    """Steps in pairs, the second with buffers swapped in place of copying back, then an odd one."""
-    commands, count = list(ops_of(repeat.body)), repeat.attrs["count"]
-    swapped: dict[Value, Value] = {}
-    for op in reversed(list(commands)):
-        if op.name != "core.copy" or op.inputs[1] not in carried:
-            break
-        source, target = op.inputs
-        if source in scratch and source not in swapped:
-            swapped |= {source: target, target: source}
-            commands.remove(op)
-    if not swapped or any(op.regions for op in commands) or bounds(count)[1] < _FEWEST_PAIRED:
-        return [repeat]
-    pair = new_block()
-    for names in ({}, swapped):
-        for op in commands:
-            operands = [names.get(x, x) for x in op.inputs]
-            pair.add_op(Op(op.name, operands, (), dict(op.attrs), (), op.position))
-    pairs = Op(repeat.name, (), (), {"count": count // 2}, [pair], repeat.position)
-    repeat.attrs["count"] = count % 2
-    return [pairs] if count % 2 == 0 else [pairs, repeat]
+def _updated_count(op: Op) -> int:
+    """How many of an op's last operands it overwrites. They become its first results."""
+    if op.name == "core.dispatch":
+        return op.updated
+    return len(op.inputs) if op.name in ("core.repeat", "core.while") else 0
 
 
 class _Assigner:
-    def __init__(self, function: Op, optimize: bool) -> None:
-        self.function, self.optimize = function, optimize
-        self.hoisted = _setup_ops(function.body) if optimize else set()
+    def __init__(self, function: Op, compilation: Compilation) -> None:
+        self.function, self.storage = function, compilation.storage
+        self.optimize = bool(compilation.opt_level)
+        self.at_load = (
+            load_time_dispatches(function, Constness(function, self.storage))
+            if self.optimize
+            else first_values(function)
+        )
         self.declarations: list[Op] = []
         self.setup = new_block()
-        self.buffers: dict[Value, Value] = {x: x for x in arguments(function.body)}
-        self.writable: set[Value] = set()
+        given = arguments(function.body)
+        self.buffers: dict[Value, Value] = {x: x for x in given}
+        self.writable: set[Value] = {given[k] for k in function.attrs.get("donated", ())}
+        """The buffers that a call may overwrite."""
+        self.states: dict[str, Value] = {}
         self.position = function.position
 
     def run(self) -> None:
         body, commands = self.function.body, new_block()
         old = ops_of(body)
-        results = self._block(body, commands)
+        results = self._block(body, commands, owns_arguments=True)
         self.function.attrs["result_types"] = [x.type for x in yielded(body)]
         for op in reversed(old):
             op.remove()
@@ -111,87 +98,112 @@ class _Assigner:
             body.add_op(commands.detach_op(op))
         body.add_op(Op("core.yield", results, position=old[-1].position))
 
-    def _declare(self, op: Op) -> Value:
-        self.declarations.append(op)
-        return op.result
+    def _block(self, block: Block, commands: Block, *, owns_arguments: bool) -> list[Value]:
+        """Add a block's commands to `commands`, and give the buffers of what it yields."""
+        *ops, end = ops_of(block)
+        last_uses = _LastUses(block, owns_arguments)
+        for op in ops:
+            self.position = op.position
+            if op.name in _DECLARATIONS:
+                results = [self._declare(op)]
+            elif op.name == "core.reshape":
+                results = self._buffers_of(op.inputs)
+            elif op.name == "core.keep":
+                results = self._keep(op, end.inputs, commands)
+            else:
+                results = self._command(
+                    op, last_uses, self.setup if op in self.at_load else commands
+                )
+            self.buffers.update(zip(op.outputs, results, strict=True))
+        return self._buffers_of(end.inputs)
 
-    def _fresh(self, x: Value, is_fixed: bool = False) -> Value:
-        attrs = {"bytes": byte_size(x.type), "fixed": is_fixed}
-        buffer = self._declare(Op("core.buffer", (), [x.type], attrs, position=self.position))
+    def _buffers_of(self, tensors: Sequence[Value]) -> list[Value]:
+        return [self.buffers[x] for x in tensors]
+
+    def _declare(self, op: Op) -> Value:
+        operands = self._buffers_of(op.inputs)
+        copy = Op(op.name, operands, [op.result.type], dict(op.attrs), (), op.position)
+        self.declarations.append(copy)
+        if op.name == "core.state":
+            self.states[op.attrs["global"]] = copy.result
+        if op.name == "core.state" or (op.name == "core.piece" and operands[0] in self.writable):
+            self.writable.add(copy.result)
+        return copy.result
+
+    def _new_buffer(self, x: Value, *, is_fixed: bool = False) -> Value:
+        """A fixed one is written at load, and never again."""
+        attrs = {"bytes": byte_size(x.type, self.storage), "fixed": is_fixed}
+        self.declarations.append(Op("core.buffer", (), [x.type], attrs, position=self.position))
+        buffer = self.declarations[-1].result
         if not is_fixed:
             self.writable.add(buffer)
         return buffer
 
-    def _copy(self, out: Block, x: Value, source: Value, target: Value) -> Value:
-        if source is not target and (size := byte_size(x.type)) != 0:
-            out.add_op(Op("core.copy", [source, target], (), {"bytes": size}, (), self.position))
+    def _copy(self, commands: Block, x: Value, source: Value, target: Value) -> Value:
+        if source is not target and (size := byte_size(x.type, self.storage)) != 0:
+            attrs = {"bytes": size}
+            commands.add_op(Op("core.copy", [source, target], (), attrs, (), self.position))
         return target
 
-    def _block(self, block: Block, out: Block, owns_arguments: bool = False) -> list[Value]:
-        """Add a block's commands to `out`, and give the buffers of what it yields."""
-        ops = ops_of(block)
-        uses = {op: _uses(op) for op in ops}
-        last_user = {x: op for op in ops for x in uses[op]}
+    def _overwritable(self, x: Value, op: Op, last_uses: _LastUses, commands: Block) -> Value:
+        """A buffer that holds `x`, and that `op` may overwrite."""
+        buffer, is_fixed = self.buffers[x], op in self.at_load
+        if buffer in self.writable and last_uses.dies_at(x, op) and not is_fixed:
+            return buffer
+        return self._copy(commands, x, buffer, self._new_buffer(x, is_fixed=is_fixed))
 
-        def own(op: Op, x: Value, commands: Block) -> Value:
-            """A buffer that holds `x` and that `op` may overwrite."""
-            storage, buffer, maker = _storage(x), self.buffers[x], producer(_storage(x))
-            is_local = maker.parent is block if maker else owns_arguments and storage.owner is block
-            is_dead = last_user[storage] is op and uses[op].count(storage) == 1
-            if is_local and is_dead and buffer in self.writable and op not in self.hoisted:
-                return buffer
-            return self._copy(commands, x, buffer, self._fresh(x, op in self.hoisted))
-
-        for op in ops[:-1]:
-            self.position = op.position
-            commands = self.setup if op in self.hoisted else out
-            kept = len(op.inputs)
-            if op.name == "core.dispatch":
-                kept -= op.updated
-            elif op.name in ("core.repeat", "core.while"):
-                kept = 0
-            operands = [self.buffers[x] for x in op.inputs[:kept]]
-            owned = [own(op, x, commands) for x in op.inputs[kept:]]
-            results = self._op(op, operands, owned, commands)
-            self.buffers.update(zip(op.outputs, results, strict=True))
-        return [self.buffers[x] for x in ops[-1].inputs]
-
-    def _op(self, op: Op, operands: list[Value], owned: list[Value], out: Block) -> list[Value]:
-        if op.name == "core.constant":
-            return [self._declare(op.clone_without_regions())]
-        if op.name == "core.reshape":
-            return operands
-        results = owned + [self._fresh(x, op in self.hoisted) for x in op.outputs[len(owned) :]]
-        attrs, blocks, declared = dict(op.attrs), [], len(self.declarations)
+    def _command(self, op: Op, last_uses: _LastUses, commands: Block) -> list[Value]:
+        """Add an op to `commands`, and give the buffers of its results."""
+        read_count = len(op.inputs) - _updated_count(op)
+        operands = self._buffers_of(op.inputs[:read_count])
+        results = [self._overwritable(x, op, last_uses, commands) for x in op.inputs[read_count:]]
+        is_fixed = op in self.at_load
+        results += [self._new_buffer(x, is_fixed=is_fixed) for x in op.outputs[len(results) :]]
+        attrs, declared_before = dict(op.attrs), len(self.declarations)
         if op.name == "core.dispatch":
             attrs["written"] = [x.type for x in op.outputs]
-            operands = operands + results
-        for block in op.blocks:
-            blocks.append(new_block())
-            self.buffers.update(zip(arguments(block), results, strict=False))
-            if op.name == "core.while" and block is op.body:
-                blocks[-1].add_op(Op("core.yield", self._block(block, blocks[-1])))
-            else:
-                sources = self._block(block, blocks[-1], owns_arguments=True)
-                self._move(blocks[-1], yielded(block), sources, results)
+            operands += results
+        blocks = [self._region(op, block, results) for block in op.blocks]
         command = Op(op.name, operands, (), attrs, blocks, op.position)
         if op.name == "core.repeat" and self.optimize:
-            scratch = {buffer.result for buffer in self.declarations[declared:]} & self.writable
-            out.add_ops(_alternated(command, results, scratch))
+            scratch = {each.result for each in self.declarations[declared_before:]} & self.writable
+            commands.add_ops(ping_pong(command, results, scratch))
         else:
-            out.add_op(command)
+            commands.add_op(command)
         return results
 
+    def _region(self, op: Op, block: Block, results: list[Value]) -> Block:
+        """A loop's values stay in the buffers of its results, and so must a branch's results."""
+        commands = new_block()
+        self.buffers.update(zip(arguments(block), results, strict=False))
+        if op.name == "core.while" and block is op.body:
+            commands.add_op(Op("core.yield", self._block(block, commands, owns_arguments=False)))
+        else:
+            sources = self._block(block, commands, owns_arguments=True)
+            self._move(commands, yielded(block), sources, results)
+        return commands
+
+    def _keep(self, op: Op, results: Sequence[Value], commands: Block) -> list[Value]:
+        """Put the last value of each global in its buffer, once any result there is safe."""
+        sources = self._buffers_of(op.inputs)
+        targets = [self.states[name] for name in op.attrs["globals"]]
+        changed = {
+            target for source, target in zip(sources, targets, strict=True) if source is not target
+        }
+        for x in results:
+            if self.buffers.get(x) in changed:
+                self.buffers[x] = self._copy(commands, x, self.buffers[x], self._new_buffer(x))
+        self._move(commands, op.inputs, sources, targets)
+        return []
+
     def _move(
-        self, out: Block, values: Sequence[Value], sources: list[Value], targets: list[Value]
+        self, commands: Block, values: Sequence[Value], sources: list[Value], targets: list[Value]
     ) -> None:
-        """Copy each source to its target, as if all at once."""
-        moves = list(zip(values, sources, targets, strict=True))
-        saved = [
-            self._copy(out, x, source, self._fresh(x))
-            if source is not target and source in targets
-            else source
-            for x, source, target in moves
-        ]
-        for (x, _, target), source in zip(moves, saved, strict=True):
-            self._copy(out, x, source, target)
+        """Copy each source to its target, as if at once: one that is a target is saved first."""
+        saved, overwritten = [], set(targets)
+        for x, source, target in zip(values, sources, targets, strict=True):
+            if source is not target and source in overwritten:
+                source = self._copy(commands, x, source, self._new_buffer(x))
+            saved.append(source)
+        for x, source, target in zip(values, saved, targets, strict=True):
+            self._copy(commands, x, source, target)

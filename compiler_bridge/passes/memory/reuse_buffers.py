@@ -9,7 +9,7 @@ from xdsl.ir import Block
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import functions
 from compiler_bridge.ir.index import Index
-from compiler_bridge.ir.ops import Op, ops_of, producer
+from compiler_bridge.ir.ops import Op, ops_of, producer, yielded
 from compiler_bridge.ir.rewriting import replace
 
 
@@ -19,7 +19,15 @@ class ReuseBuffers(Pass):
     def apply(self, module: Op, compilation: Compilation) -> None:
         if compilation.opt_level:
             for function in functions(module):
-                _reuse(function.body)
+                # In version 2 a caller may hold on to a result, and so to all of its buffer.
+                is_held = compilation.program_version == 2
+                _reuse(function.body, _result_buffers(function.body) if is_held else set())
+
+
+def _result_buffers(body: Block) -> set[Op | None]:
+    results = set(map(producer, yielded(body)))
+    joins = [op for op in results if op and op.name == "core.join"]
+    return results | {producer(piece) for join in joins for piece in join.inputs}
 
 
 class _Lifetimes:
@@ -61,9 +69,10 @@ def _take(free: list[Op], size: Index) -> Op | None:
     return chosen
 
 
-def _reuse(block: Block) -> None:
+def _reuse(block: Block, unshared: set[Op | None]) -> None:
     lifetimes = _Lifetimes(block)
     events = [(start, 0, k, op) for k, (op, start) in enumerate(lifetimes.first.items())]
+    events = [event for event in events if event[-1] not in unshared]
     events += [(lifetimes.last[op], 1, k, op) for _, _, k, op in events]
     # Sizes that are known share one pool. Each expression of `?` sizes has its own.
     pools: dict[Index, list[Op]] = defaultdict(list)

@@ -1,0 +1,1 @@
+"""Other formats to MLIR text, by way of their makers' own libraries."""
