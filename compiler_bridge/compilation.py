@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
-from compiler_bridge.diagnostics import START, CompileError, Diagnostic, Position
+from compiler_bridge.diagnostics import START, CompileError, Diagnostic, Position, Severity
 from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.elements import Storage
 from compiler_bridge.ir.ops import Op, Value
@@ -35,7 +35,6 @@ class Compilation:
 
     donated: set[Value] = field(default_factory=set)
     """The arguments, as they are lowered, whose memory a result may take."""
-    globals: dict[str, Value] = field(default_factory=dict)
     has_word_storage: bool = False
     """Whether a stage that is being resumed has laid out its buffers as version 1 does."""
 
@@ -61,8 +60,8 @@ class Compilation:
         self.program_version = self.program_version or 2
         return self.program_version == 2
 
-    def warn(self, position: Position, message: str) -> None:
-        warning = Diagnostic.at(position, message, "warning")
+    def warn(self, position: Position, message: str, severity: Severity = "warning") -> None:
+        warning = Diagnostic.at(position, message, severity)
         if warning not in self.warnings:
             self.warnings.append(warning)
 

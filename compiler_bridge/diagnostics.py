@@ -5,7 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+Severity: TypeAlias = Literal["error", "warning", "remark"]
+"""A remark says what the compiler made of something, and asks for no change."""
 
 
 class Position(NamedTuple):
@@ -26,15 +29,13 @@ def with_line_feeds(source: str) -> str:
 
 @dataclass(frozen=True)
 class Diagnostic:
-    severity: Literal["error", "warning"]
+    severity: Severity
     message: str
     line: int
     column: int
 
     @classmethod
-    def at(
-        cls, position: Position, message: str, severity: Literal["error", "warning"] = "error"
-    ) -> Diagnostic:
+    def at(cls, position: Position, message: str, severity: Severity = "error") -> Diagnostic:
         origin = f" (from {position.origin})" if position.origin else ""
         return cls(severity, message + origin, position.line, position.column)
 

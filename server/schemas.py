@@ -79,7 +79,7 @@ class CompileRequest(_Strict):
 class Diagnostic(BaseModel):
     """Lines and columns count from 1. A fault of the whole request is at 1:1."""
 
-    severity: Literal["error", "warning"]
+    severity: Literal["error", "warning", "remark"]
     message: str
     line: int
     column: int

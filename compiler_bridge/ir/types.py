@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 DYNAMIC = -1
 """A `?` extent in the source. The core has an index expression in its place."""
 
-Container: TypeAlias = Literal["scalar", "tensor", "vector", "unranked", "tuple", "opaque"]
+Container: TypeAlias = Literal[
+    "scalar", "tensor", "vector", "memref", "unranked", "tuple", "opaque"
+]
 
 
 class Type(Data[tuple[Any, ...]], TypeAttribute):

@@ -49,9 +49,19 @@ _SEGMENTS = _Kind("a list of counts", lambda x: _ARRAY.holds(x) and min(x, defau
 _PACKING = "inner_dims_pos outer_dims_perm static_inner_tiles"
 
 _NAMES: dict[str, dict[_Kind, str]] = {
-    "affine": {_ARRAY: "static_basis", _MAP: "map"},
+    "affine": {
+        _INTEGER: "step",
+        _ARRAY: "static_basis steps",
+        _INTEGERS: "lowerBoundsGroups upperBoundsGroups",
+        _MAP: "map lowerBoundMap upperBoundMap lowerBoundsMap upperBoundsMap "
+        "src_map dst_map tag_map",
+    },
     "bufferization": {},
     "core": {_INTEGER: "exponent_bits mantissa_bits"},
+    "gpu": {
+        _INTEGER: "offset width cluster_size cluster_stride workgroup_attributions",
+        _WORD: "kernel dimension op mode broadcast_type",
+    },
     "linalg": {
         _INTEGER: "dim dimension",
         _WORD: "cast fun kind",
@@ -59,6 +69,10 @@ _NAMES: dict[str, dict[_Kind, str]] = {
         _ARRAY: _PACKING,
         _INTEGERS: "permutation dimensions strides dilations",
         _list_of("affine maps", _MAP): "indexing_maps",
+    },
+    "memref": {
+        _ARRAY: "static_offsets static_sizes static_strides static_output_shape",
+        _list_of("lists of integers", _ARRAY): "reassociation",
     },
     "ml_program": {_WORD: "global"},
     "scf": {_ARRAY: "staticLowerBound staticUpperBound staticStep", _INTEGERS: "cases"},

@@ -13,7 +13,16 @@ from xdsl.ir import Block, SSAValue
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, Index, Var, fits_word, linearize, product
+from compiler_bridge.ir.index import (
+    INT32_MAX,
+    INT32_MIN,
+    Index,
+    Var,
+    fits_word,
+    is_size,
+    linearize,
+    product,
+)
 from compiler_bridge.ir.ops import (
     Op,
     Value,
@@ -25,14 +34,19 @@ from compiler_bridge.ir.ops import (
     walk,
     yielded,
 )
+from compiler_bridge.ir.simplify import index_of
 from compiler_bridge.ir.tensor_builder import Indices, Scope, TensorBuilder, Values
 from compiler_bridge.ir.types import DYNAMIC, Type, is_complex, signless, tensor
 from compiler_bridge.lowering.attribute_kinds import check_kinds
 from compiler_bridge.lowering.control import accumulation
 from compiler_bridge.lowering.control.host import HostControl
 from compiler_bridge.lowering.idioms.index_tables import find_formula
+from compiler_bridge.lowering.memory import scopes
+from compiler_bridge.lowering.memory.buffers import Buffer, Memory, Memref, declared_memref
+from compiler_bridge.lowering.memory.effects import Effects, effects_of
 from compiler_bridge.lowering.sizes.solver import SizeSolver, UnknownSize
 from compiler_bridge.lowering.source_ops import WatchedAttributes, check_operands
+from compiler_bridge.reader.advice import unsupported_op
 
 Rule: TypeAlias = Callable[..., Any]
 
@@ -40,6 +54,7 @@ DIALECTS = {
     *("affine", "arith", "bufferization", "builtin", "cf", "chlo", "complex", "core"),
     *("flow", "index", "linalg", "math", "ml_program", "scf", "sdy", "shape"),
     *("spirv", "stablehlo", "tensor", "tm_tensor", "tosa", "ub", "util", "vector"),
+    *("gpu", "hal", "memref"),
 }
 CALLS = {"func.call": "callee", "stablehlo.composite": "decomposition"}
 """The ops that call a function, and the attribute that names it."""
@@ -106,6 +121,8 @@ class Lowering(TensorBuilder):
         self.errors: dict[Diagnostic, None] = {}
         self.iteration: Sequence[Index] = ()
         """The indices of the linalg op whose body is being lowered."""
+        self.memory = Memory()
+        self.effects: Callable[[Op], Effects] = cache(partial(effects_of, symbols=self.symbols))
         self._lowered: dict[Value, Any] = {}
         self._call_lines: list[int] = []
         self._budget = compilation.limits.max_ops
@@ -113,7 +130,7 @@ class Lowering(TensorBuilder):
         self._host = HostControl(self, solver)
         # Rules ask about sizes, and accumulate, by these names.
         self.known, self.host_value, self.static = solver.known, solver.host_value, solver.static
-        self.size, self.sizes, self.try_sizes = solver.size, solver.sizes, solver.try_sizes
+        self.sizes, self.try_sizes = solver.sizes, solver.try_sizes
         self.same, self.same_shape, self.require = solver.same, solver.same_shape, solver.require
         self.sum = partial(accumulation.add_up, self)
         self.reduce = partial(accumulation.reduce, self)
@@ -123,6 +140,40 @@ class Lowering(TensorBuilder):
     def in_loop(self) -> bool:
         """Whether the host will repeat the ops being built."""
         return self._host.in_loop
+
+    @property
+    def is_outermost(self) -> bool:
+        """Whether ops being built run once in every call."""
+        return len(self._scopes) == 1
+
+    def size(self, x: Value) -> Index:
+        """In a draft no tensor is stored, so a size may change from step to step."""
+        found = index_of(x) if self.memory.draft else None
+        return self.solver.size(x) if found is None else found
+
+    def reached_buffers(self) -> list[Buffer]:
+        """The memory that the op being lowered may change in its regions."""
+        op = self.memory.op
+        if op is None or not (op.regions or op.name == "gpu.launch_func"):
+            return []
+        return scopes.reached(self, self.memory, self.effects(op), self.symbols, self.lowered)
+
+    def region(
+        self,
+        build: Callable[[Values], Values],
+        types: Iterable[Type] = (),
+        loop_vars: Sequence[Var] = (),
+        **options: bool,
+    ) -> Scope:
+        draft = self.memory.draft
+        if draft is None:
+            return super().region(build, types, loop_vars, **options)
+
+        def noted(given: Values) -> Values:
+            draft.blocks.append(self._scopes[-1].block)
+            return build(given)
+
+        return super().region(noted, types, loop_vars, **options)
 
     def warn(self, message: str) -> None:
         self.compilation.warn(self.position, message)
@@ -175,6 +226,7 @@ class Lowering(TensorBuilder):
         self._budget -= 1
         if self._budget < 0:
             raise too_many_ops(op, self.compilation)
+        outer, self.memory.op = self.memory.op, op
         try:
             results = self._results(op)
         except Refusal as refusal:
@@ -185,6 +237,7 @@ class Lowering(TensorBuilder):
             detail = f"{type(error).__name__}: {error}"
             message = f"internal compiler error in the rule for {op.name} ({detail})"
             raise CompileError.at(op.position, message) from error
+        self.memory.op = outer
         for source, value in zip(op.outputs, results, strict=True):
             self._lowered[source] = value
             if name_of(source) and isinstance(value, SSAValue):
@@ -194,13 +247,13 @@ class Lowering(TensorBuilder):
 
     def _results(self, op: Op) -> list[Any]:
         operands = [self._lowered[x] for x in op.inputs]
-        if rule := direct_rule(op):
+        if rule := direct_rule(op) or self._library_rule(op):
             results = self._apply(rule, op, operands)
         elif op.name in CALLS:
             results = self.call(op.attrs[CALLS[op.name]], operands)
         else:
-            raise Refusal("this op is not supported")
-        if isinstance(results, SSAValue | Bundle):
+            raise Refusal(unsupported_op(op.name))
+        if isinstance(results, SSAValue | Bundle | Memref):
             results = [results]
         if len(results or ()) != len(op.results):
             raise Refusal(f"it gives {len(results or ())} results, not {len(op.results)}")
@@ -208,6 +261,13 @@ class Lowering(TensorBuilder):
             self._as_declared(value, source.type, "its result is declared as")
             for value, source in zip(results or (), op.outputs, strict=True)
         ]
+
+    def _library_rule(self, op: Op) -> Rule | None:
+        """For a call of a function that `mlir-runner` would find in its libraries."""
+        if op.name != "func.call" or self.symbols[op.attrs["callee"]].blocks:
+            return None
+        rule: Rule | None = importlib.import_module(f"{__package__}.dialects.runner").rule_for(op)
+        return rule
 
     def _apply(self, rule: Rule, op: Op, operands: Sequence[Any]) -> Any:
         dialect = op.name.partition(".")[0]
@@ -228,6 +288,8 @@ class Lowering(TensorBuilder):
             return value
         if isinstance(value, Bundle):
             raise Refusal(f"{what} {declared}, but it is a tuple")
+        if isinstance(value, Memref) or declared.container == "memref":
+            return declared_memref(value, declared, what)
         found = value.type
         if found.dtype == signless(declared.dtype):
             if found.shape == declared.shape or declared.container == "unranked":
@@ -251,7 +313,7 @@ class Lowering(TensorBuilder):
         for block in op.blocks:
             for inner in walk(block):
                 if inner.next_op and inner.name not in CALLS and not direct_rule(inner):
-                    self._report(inner, "this op is not supported")
+                    self._report(inner, unsupported_op(inner.name))
         return [self._stand_in(x.type) for x in op.outputs]
 
     def _is_excused(self, op: Op) -> bool:
@@ -266,7 +328,7 @@ class Lowering(TensorBuilder):
         """Something of the right type for later ops to be lowered on."""
         if declared.container == "tuple":
             return Bundle([self._stand_in(member) for member in declared.members])
-        if declared.container in ("opaque", "unranked"):
+        if declared.container in ("opaque", "unranked", "memref"):
             return None
         shape = [Var("s", 0, 2**30).expr if n == DYNAMIC else n for n in declared.shape]
         op = Op("core.unknown", (), [tensor(shape, signless(declared.dtype))])
@@ -302,7 +364,7 @@ class Lowering(TensorBuilder):
         return super()._common_shape(types)
 
     def generate_many(self, shape: Indices, element: Callable[[Indices], Values]) -> Values:
-        if shape:
+        if shape and not (self.memory.draft and not all(map(is_size, shape))):
             shape = self.solver.checked_shape(shape)
         return super().generate_many(shape, element)
 
@@ -326,7 +388,7 @@ class Lowering(TensorBuilder):
         holds = self.solver.size_condition(condition)
         if holds == 1:
             return
-        if holds is not None and len(self._scopes) == 1:
+        if holds is not None and self.is_outermost:
             self.require(holds - 1, message)
         elif self.in_body:
             self.add_assertion(condition, message)
@@ -334,8 +396,14 @@ class Lowering(TensorBuilder):
             self.add_check((), lambda _: self.add_assertion(condition, message))
 
     def for_(self, count: Index, inits: Values, step: Callable[[Index, Values], Values]) -> Values:
-        loop = super().for_ if self.in_body else self._host.for_
-        return loop(count, inits, lambda n, old: self._host.matching(old, step(n, old)))
+        if self.in_body:
+            return super().for_(count, inits, lambda n, old: self._host.matching(old, step(n, old)))
+        memory = scopes.Carried(self.reached_buffers())
+
+        def checked(n: Index, old: Values) -> Values:
+            return self._host.matching(old, memory.joined(step(n, memory.split(old))))
+
+        return memory.split(self._host.for_(count, memory.joined(inits), checked))
 
     def while_(
         self,
@@ -344,18 +412,24 @@ class Lowering(TensorBuilder):
         step: Callable[[Values], Values],
         most_steps: int | None = None,
     ) -> Values:
+        memory = scopes.Carried(() if self.in_body else self.reached_buffers())
+
         def checked(old: Values) -> Values:
-            return self._host.matching(old, step(old))
+            return self._host.matching(old, memory.joined(step(memory.split(old))))
 
         if self.in_body:
             return super().while_(inits, test, checked, most_steps)
-        return self._host.while_(inits, test, checked)
+        loop = self._host.while_(memory.joined(inits), lambda old: test(memory.split(old)), checked)
+        return memory.split(loop)
 
     def if_(
         self, condition: Value, then: Callable[[], Values], otherwise: Callable[[], Values]
     ) -> Values:
-        branch = super().if_ if self.in_body else self._host.if_
-        return branch(condition, then, otherwise)
+        if self.in_body:
+            return super().if_(condition, then, otherwise)
+        memory = scopes.Carried(self.reached_buffers())
+        arms = (partial(memory.arm, arm) for arm in (then, otherwise))
+        return memory.split(self._host.if_(condition, *arms))
 
 
 def too_many_ops(op: Op, compilation: Compilation) -> CompileError:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from typing import Any
+
 from xdsl.ir import Block
 
 from compiler_bridge.compilation import Compilation, Pass
@@ -71,31 +74,45 @@ class LowerToCore(Pass):
 def _lower(source: Op, types: list[str] | None, module: Op, compilation: Compilation) -> Op:
     check_calls(module, source, compilation)
     b = Lowering(new_block(), compilation, module)
-    b.position, compilation.globals = source.position, {}
+    b.position = source.position
     declared = function_arguments(source, types, compilation)
-    results = []
+    results, interface = [], _interface(b, source)
     try:
         values = iter([(_parameter if x.is_parameter else _argument)(b, x) for x in declared])
         given = bundled([x.type for x in arguments(source.body)], values)
+        given = interface.arguments(given) if interface else given
         results = list(flattened(b.inline(source.body, given)))
+        results = interface.results(results) if interface else results
     except Refusal as refusal:
         b.errors[Diagnostic.at(source.position, str(refusal))] = None
     if b.errors:
         raise CompileError(sorted(b.errors, key=lambda error: (error.line, error.column)))
     inputs = [Port(x.name, x.type.dtype) for x in declared if not x.is_parameter]
-    outputs = [Port(name, type.dtype) for name, type in named_outputs(source)]
+    outputs = [Port(name, type.dtype) for name, type in named_outputs(source, b.symbols)]
     if len(outputs) != len(results):
         raise CompileError.at(source.position, "a function can only return tensors and scalars")
     _require_word_sizes(b)
-    state.keep(b, b.compilation.globals)
-    b.block.add_op(Op("core.yield", results, position=source.position))
+    logs = interface.logs() if interface else []
+    outputs += [Port(f"log{k}", "i32") for k in range(len(logs))]
+    state.keep(b, {name: x.tensor for name, x in b.memory.globals.items() if not x.is_constant})
+    b.block.add_op(Op("core.yield", [*results, *logs], position=source.position))
     remove_dead_ops(b.block)
     _warn_of_f64(b.block, source.position, compilation)
     signature = Signature(inputs, outputs, b.solver.sources)
     attrs = {"sym_name": source.attrs["sym_name"], "signature": signature}
+    if logs:
+        attrs |= {"logs": len(logs), "formats": b.memory.formats}
     if donated := [k for k, x in enumerate(arguments(b.block)) if x in compilation.donated]:
         attrs["donated"] = donated
     return Op("core.function", (), (), attrs, [b.block], source.position)
+
+
+def _interface(b: Lowering, source: Op) -> Any:
+    """A program that has no memory and prints nothing need not import all that those take."""
+    effects = b.effects(source)
+    if not (effects.uses_memory or effects.prints):
+        return None
+    return import_module(f"{__package__}.memory.interface").Interface(b, source)
 
 
 def _parameter(b: Lowering, declared: Argument) -> Value:

@@ -26,9 +26,9 @@ def entry_function(module: Op, name: str | None) -> Op:
     if not functions:
         raise CompileError.at(START, "there is no function to compile: write a func.func")
     public = [key for key, function in functions.items() if _is_public(function)] or [*functions]
-    if name is None and len(public) == 1:
-        return functions[public[0]]
-    chosen = functions.get("main" if name is None else name.removeprefix("@"))
+    usual = ["main", *(public if len(public) == 1 else ()), "entry"]
+    wanted = usual if name is None else [name.removeprefix("@")]
+    chosen = next((functions[key] for key in wanted if key in functions), None)
     if chosen is None:
         problem = "say which function to compile" if name is None else f"there is no @{name}"
         names = ", ".join(f"@{key}" for key in public[:20])
@@ -75,6 +75,8 @@ def check_calls(module: Op, entry: Op, compilation: Compilation) -> None:
 def describe(module: Op) -> list[dict[str, Any]]:
     """Each function's signature, as JSON."""
 
+    symbols = {op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs}
+
     def port(type: Type) -> dict[str, Any]:
         shape = [None if n == DYNAMIC else n for n in type.shape]
         return {"dtype": type.dtype, "shape": shape, "scalar": type.container == "scalar"}
@@ -84,7 +86,9 @@ def describe(module: Op) -> list[dict[str, Any]]:
             "name": name,
             "public": _is_public(function),
             "inputs": [{"name": own, **port(type)} for own, type in named_inputs(function)],
-            "outputs": [{"name": own, **port(type)} for own, type in named_outputs(function)],
+            "outputs": [
+                {"name": own, **port(type)} for own, type in named_outputs(function, symbols)
+            ],
         }
         for name, function in defined_functions(module).items()
     ]

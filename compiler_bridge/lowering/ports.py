@@ -5,18 +5,20 @@ from __future__ import annotations
 import difflib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError
+from compiler_bridge.ir.memref_type import MemrefType
 from compiler_bridge.ir.ops import Op, arguments
 from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, signless, tensor
 from compiler_bridge.lowering.context import flattened
+from compiler_bridge.lowering.memory.effects import written_arguments
 
 _INPUT_TYPE = re.compile(
-    r"(tensor<)?((?:(?:\d{1,18}|\?)x)*)([A-Za-z0-9]+(?:<f\d+>)?)(?(1)>)", re.ASCII
+    r"(tensor<|memref<)?((?:(?:\d{1,18}|\?)x)*)([A-Za-z0-9]+(?:<f\d+>)?)(?(1)>)", re.ASCII
 )
 
 
@@ -44,17 +46,28 @@ def named_inputs(function: Op) -> list[tuple[str, Type]]:
     for position, argument in enumerate(arguments(function.body)):
         for type in flattened([argument.type]):
             own = names.get(position, argument.name_hint) if type is argument.type else None
-            inputs.append((own or f"arg{len(inputs)}", type))
+            inputs.append((own or f"arg{len(inputs)}", _as_passed(type)))
     return inputs
 
 
-def named_outputs(function: Op) -> list[tuple[str, Type]]:
+def _as_passed(type: Type) -> Type:
+    """A memref is passed as a tensor is."""
+    if not isinstance(type, MemrefType):
+        return type
+    shape = (*type.shape, *type.element.shape)
+    return tensor(shape, type.dtype) if type.is_ranked else Type("unranked", type.dtype)
+
+
+def named_outputs(function: Op, symbols: Mapping[str, Op]) -> list[tuple[str, Type]]:
+    """The declared results, and then each memref argument that the function may write."""
     outputs: list[tuple[str, Type]] = []
     names = _exporters_names(function, "result_names")
     for position, declared in enumerate(function.attrs["function_type"][1]):
         for type in flattened([declared]):
             own = names.get(position) if type is declared else None
-            outputs.append((own or f"result{len(outputs)}", type))
+            outputs.append((own or f"result{len(outputs)}", _as_passed(type)))
+    for x in written_arguments(function, symbols):
+        outputs.append((x.name_hint or f"result{len(outputs)}", _as_passed(x.type)))
     return outputs
 
 

@@ -16,6 +16,7 @@ from xdsl.ir import SSAValue
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op
+from compiler_bridge.lowering.memory.buffers import Memref
 
 # In any dialect these only permit optimizations, repeat what the operands say, or label the op.
 _HARMLESS = frozenset(
@@ -74,11 +75,24 @@ def _arity(rule: Callable[..., Any]) -> tuple[int, float]:
     return fewest, math.inf if is_open else fewest + optional
 
 
+@cache
+def _annotations(rule: Callable[..., Any]) -> list[object]:
+    parameters = list(inspect.signature(rule).parameters.values())[2:]
+    return [p.annotation for p in parameters if p.kind is not p.KEYWORD_ONLY] or [None]
+
+
 def check_operands(
     rule: Callable[..., Any], op: Op, operands: Sequence[Any], *, on_tuples: bool
 ) -> None:
-    for x, source in zip(operands, op.inputs, strict=True):
-        if x is None or not (on_tuples or isinstance(x, SSAValue)):
+    """A rule takes a memref only where its parameter is annotated `Memref` or `Any`."""
+    kinds = _annotations(rule)
+    for k, (x, source) in enumerate(zip(operands, op.inputs, strict=True)):
+        kind = kinds[min(k, len(kinds) - 1)]
+        if isinstance(x, Memref) and kind in ("Memref", "Any"):
+            continue
+        if kind == "Memref":
+            raise Refusal(f"expected a memref, but found {source.type}")
+        if x is None or isinstance(x, Memref) or not (on_tuples or isinstance(x, SSAValue)):
             raise Refusal(f"expected a tensor or a scalar, but found {source.type}")
     (fewest, most), count = _arity(rule), len(operands)
     if count < fewest:

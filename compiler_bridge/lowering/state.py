@@ -19,6 +19,13 @@ from compiler_bridge.ir.tensor_builder import TensorBuilder
 from compiler_bridge.ir.types import Type
 
 
+def first_value(declaration: Op, dtype: str) -> Dense | None:
+    value = declaration.attrs.get("value", declaration.attrs.get("initial_value"))
+    if isinstance(value, int | float) and declaration.name != "memref.global":
+        return Dense.of([value], (), dtype)
+    return value if isinstance(value, Dense) else None
+
+
 def declare(body: Block, name: str, type: Type, first: Dense | None, position: Position) -> Value:
     """A global's value at the start of a function. `first` is None for zeros."""
     b = TensorBuilder(body, next(iter(ops_of(body)), None), position)

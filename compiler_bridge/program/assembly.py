@@ -71,14 +71,19 @@ class _Assembler:
         inputs = [self._input(port, x, k in donated) for k, (port, x) in enumerate(given)]
         commands = self._commands(op.body)
         results = zip(signature.outputs, op.attrs["result_types"], yielded(op.body), strict=True)
-        return {
+        outputs = [self._output(*result) for result in results]
+        count = len(outputs) - op.attrs.get("logs", 0)
+        function: program.Function = {
             "function": op.sym_name,
             "inputs": inputs,
-            "outputs": [self._output(*result) for result in results],
+            "outputs": outputs[:count],
             "sizes": [{"input": number, "axis": axis} for number, axis in signature.sizes.values()],
             "requirements": self._requirements,
             "commands": commands,
         }
+        if outputs[count:]:
+            function["logs"], function["formats"] = outputs[count:], op.attrs["formats"]
+        return function
 
     def _input(self, port: Port, x: Value, is_donated: bool) -> program.Input:
         shape = [n if isinstance(n, int) else None for n in x.type.shape]

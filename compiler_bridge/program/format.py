@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NotRequired, TypeAlias, TypedDict, cast
 
 from compiler_bridge.diagnostics import Diagnostic
+from compiler_bridge.program.printing import Format
 
 VERSIONS = (1, 2)
 PUSH_CONSTANT_GROUP = 3
@@ -218,6 +219,8 @@ class Function(TypedDict):
     sizes: list[SizeSource]
     requirements: list[Requirement]
     commands: list[Command]
+    logs: NotRequired[list[Tensor]]
+    formats: NotRequired[list[Format]]
 
 
 @dataclass
@@ -246,6 +249,8 @@ class Program:
     stages: list[dict[str, str]] = field(default_factory=list, compare=False)
     version: int = 1
     other_functions: list[Function] = field(default_factory=list)
+    logs: list[Tensor] = field(default_factory=list)
+    formats: list[Format] = field(default_factory=list)
 
     @property
     def functions(self) -> list[Function]:
@@ -255,8 +260,9 @@ class Program:
     def to_json(self) -> dict[str, Any]:
         fields = {"version": self.version, **vars(self)}
         del fields["diagnostics"], fields["stages"]
-        if not self.other_functions:
-            del fields["other_functions"]
+        for optional in ("other_functions", "logs", "formats"):
+            if not fields[optional]:
+                del fields[optional]
         fields["constants"] = [
             {**c, "data": None if c["data"] is None else base64.b64encode(c["data"]).decode()}
             for c in self.constants

@@ -59,7 +59,8 @@ def _interface(node: ast.ClassDef) -> str:
 
 def typescript() -> str:
     parts = [_HEADER]
-    for node in ast.parse(Path(__file__).with_name("format.py").read_bytes()).body:
+    sources = (Path(__file__).with_name(name).read_bytes() for name in ("format.py", "printing.py"))
+    for node in (node for source in sources for node in ast.parse(source).body):
         match node:
             case ast.ClassDef():
                 parts.append(_interface(node))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from typing import TypeAlias
+
 from xdsl.ir.affine import (
     AffineBinaryOpExpr,
     AffineBinaryOpKind,
@@ -10,7 +13,11 @@ from xdsl.ir.affine import (
     AffineMap,
 )
 
+from compiler_bridge.ir.affine_set import AffineSet
 from compiler_bridge.reader.scanner import Scanner
+
+Leaf: TypeAlias = Callable[[], "AffineExpr | None"]
+"""Takes a dimension or a symbol, if one is next."""
 
 _PRODUCTS = {
     "*": AffineBinaryOpKind.Mul,
@@ -23,6 +30,41 @@ _PRODUCTS = {
 def affine_map(p: Scanner) -> AffineMap:
     """What follows the word `affine_map`."""
     p.expect("<")
+    mapping = bare_map(p)
+    p.expect(">")
+    return mapping
+
+
+def bare_map(p: Scanner) -> AffineMap:
+    """`(d0)[s0] -> (d0 + s0)`"""
+    dimensions, symbols, leaf = _inputs(p)
+    p.expect("->")
+    return AffineMap(dimensions, symbols, tuple(p.listed("(", lambda: expression(p, leaf))))
+
+
+def affine_set(p: Scanner) -> AffineSet:
+    """What follows the word `affine_set`: `<(d0)[s0] : (d0 >= 1, d0 == s0)>`"""
+    p.expect("<")
+    dimensions, symbols, leaf = _inputs(p)
+
+    def constraint() -> tuple[AffineExpr, bool]:
+        left, relation = expression(p, leaf), p.token
+        if relation not in ("<", ">", "="):
+            p.expected("'>=', '<=' or '=='")
+        p.expect(relation, "=")
+        right = expression(p, leaf)
+        if relation == "<":
+            left, right = right, left
+        return left - right, relation == "="
+
+    p.expect(":")
+    found = p.listed("(", constraint)
+    p.expect(">")
+    margins = AffineMap(dimensions, symbols, tuple(margin for margin, _ in found))
+    return AffineSet(margins, tuple(is_equality for _, is_equality in found))
+
+
+def _inputs(p: Scanner) -> tuple[int, int, Leaf]:
     start = p.start
     dimensions = p.listed("(", p.keyword)
     symbols = p.listed("[", p.keyword) if p.token == "[" else []
@@ -30,17 +72,14 @@ def affine_map(p: Scanner) -> AffineMap:
     names |= {name: AffineExpr.symbol(k) for k, name in enumerate(symbols)}
     if len(names) < len(dimensions) + len(symbols):
         p.fail("this map gives one name to two of its dimensions or symbols", start)
-    p.expect("->")
+    return len(dimensions), len(symbols), lambda: names[p.take()] if p.token in names else None
+
+
+def expression(p: Scanner, leaf: Leaf) -> AffineExpr:
     depth = p.depth
-
-    def result() -> AffineExpr:
-        expression = _sum(p, names)
-        p.depth = depth
-        return expression
-
-    results = p.listed("(", result)
-    p.expect(">")
-    return AffineMap(len(dimensions), len(symbols), tuple(results))
+    found = _sum(p, leaf)
+    p.depth = depth
+    return found
 
 
 def _binary(p: Scanner, kind: AffineBinaryOpKind, a: AffineExpr, b: AffineExpr) -> AffineExpr:
@@ -56,20 +95,20 @@ def _negated(p: Scanner, a: AffineExpr) -> AffineExpr:
     return _binary(p, AffineBinaryOpKind.Mul, a, AffineExpr.constant(-1))
 
 
-def _sum(p: Scanner, names: dict[str, AffineExpr]) -> AffineExpr:
-    total = _product(p, names)
+def _sum(p: Scanner, leaf: Leaf) -> AffineExpr:
+    total = _product(p, leaf)
     while p.token in ("+", "-"):
-        term = _product(p, names) if p.take() == "+" else _negated(p, _product(p, names))
+        term = _product(p, leaf) if p.take() == "+" else _negated(p, _product(p, leaf))
         total = _binary(p, AffineBinaryOpKind.Add, total, term)
     return total
 
 
-def _product(p: Scanner, names: dict[str, AffineExpr]) -> AffineExpr:
-    product = _factor(p, names)
+def _product(p: Scanner, leaf: Leaf) -> AffineExpr:
+    product = _factor(p, leaf)
     while p.token in _PRODUCTS:
         start = p.start
         kind = _PRODUCTS[p.take()]
-        factor = _factor(p, names)
+        factor = _factor(p, leaf)
         divides = kind != AffineBinaryOpKind.Mul
         if divides and isinstance(factor, AffineConstantExpr) and factor.value <= 0:
             p.fail(f"an affine map cannot divide by {factor.value}", start)
@@ -77,15 +116,15 @@ def _product(p: Scanner, names: dict[str, AffineExpr]) -> AffineExpr:
     return product
 
 
-def _factor(p: Scanner, names: dict[str, AffineExpr]) -> AffineExpr:
-    if p.token in names:
-        return names[p.take()]
+def _factor(p: Scanner, leaf: Leaf) -> AffineExpr:
+    if (named := leaf()) is not None:
+        return named
     if p.token in ("-", "("):
         p.descend()
         if p.take() == "-":
-            inner = _negated(p, _factor(p, names))
+            inner = _negated(p, _factor(p, leaf))
         else:
-            inner = _sum(p, names)
+            inner = _sum(p, leaf)
             p.expect(")")
         p.depth -= 1
         return inner

@@ -9,8 +9,9 @@ from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, is_complex
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader import elements
-from compiler_bridge.reader.affine_maps import affine_map
+from compiler_bridge.reader.affine_maps import affine_map, affine_set
 from compiler_bridge.reader.dialects import dialect_of
+from compiler_bridge.reader.layouts import strided
 from compiler_bridge.reader.resources import Resources
 from compiler_bridge.reader.scanner import SyntaxFault
 from compiler_bridge.reader.types import UNREAD, TypeParser
@@ -25,6 +26,8 @@ class AttributeParser(TypeParser):
         self.resources = Resources(self)
         self.constant_type = UNREAD
         """The type of the last dense constant."""
+        self.implied_type: Type | None = None
+        """The type of the next, where custom syntax leaves it out."""
 
     def attribute(self) -> Any:
         """Any attribute, with its `: type` where it has one."""
@@ -50,7 +53,7 @@ class AttributeParser(TypeParser):
             name = self.symbol()
             while self.token == ":" and self.source.startswith("::", self.start):
                 self.expect(":", ":")
-                name = self.symbol()
+                name += f"::{self.symbol()}"
             return name
         if token in _CONSTANTS:
             return _CONSTANTS[self.take()]
@@ -122,7 +125,11 @@ class AttributeParser(TypeParser):
             return affine_map(self)
         if token in ("sparse", "opaque"):
             self.fail(f"{token}<...> constants are not supported: write dense<...>", start)
-        if token in ("loc", "affine_set", "strided"):
+        if token == "affine_set":
+            return affine_set(self)
+        if token == "strided":
+            return strided(self)
+        if token == "loc":
             return token + self.skip_brackets()
         return token
 
@@ -169,9 +176,11 @@ class AttributeParser(TypeParser):
         return text[1:-1]
 
     def _constant_type(self) -> tuple[tuple[int, ...], str]:
-        self.expect(">", ":")
+        self.expect(">")
+        if self.implied_type is None:
+            self.expect(":")
         start = self.start
-        self.constant_type = type = self.type()
+        self.constant_type = type = self.implied_type or self.type()
         if type.container not in ("tensor", "vector") or DYNAMIC in type.shape:
             self.fail(f"a dense constant is a tensor of known sizes, which {type} is not", start)
         return cast("tuple[int, ...]", type.shape), type.dtype

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from compiler_bridge.diagnostics import CompileError, with_line_feeds
-from compiler_bridge.ir.ops import Op, new_block, ops_of
+from compiler_bridge.ir.ops import Op, new_block, ops_of, walk
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader import refusals
+from compiler_bridge.reader.buffer_views import type_buffer_views
 from compiler_bridge.reader.parser import Parser
-from compiler_bridge.reader.scanner import shortened
+from compiler_bridge.reader.scanner import SyntaxFault, shortened
 from compiler_bridge.reader.types import Alias
 from compiler_bridge.reader.verifier import verify
 
@@ -23,11 +24,18 @@ def read_with(p: Parser) -> Op:
         top_level = _top_level(p)
     except RecursionError:
         p.fail("this is nested more deeply than Python's stack allows: lower max_depth")
+    except SyntaxFault as fault:
+        p.errors += fault.diagnostics
+    if p.errors:
+        raise CompileError(p.errors)
+    p.ops = [op for op in p.ops if op not in p.replaced] if p.replaced else p.ops
     p.resources.fill()
     p.locations.attach()
     module = _module(top_level)
     if diagnostics := refusals.unsupported(p) or verify(p, module):
         raise CompileError(diagnostics)
+    if "!hal.buffer_view" in p.source:
+        type_buffer_views(module)
     return module
 
 
@@ -38,8 +46,8 @@ def _top_level(p: Parser) -> list[Op]:
             p.resources.read_section()
         elif p.token[0] in "#!":
             _alias_definition(p)
-        else:
-            ops.append(p.op())
+        elif op := p.op_or_error():
+            ops.append(op)
     return ops
 
 
@@ -72,6 +80,24 @@ def _module(top_level: list[Op]) -> Op:
             if block.first_op is None:
                 module.attrs, module.position = op.attrs, op.position
             pending += [inner for body in op.blocks for inner in ops_of(body)][::-1]
+        elif op.name == "gpu.module":
+            pending += _qualified(op)[::-1]
         else:
             block.add_op(op)
     return module
+
+
+def _qualified(module: Op) -> list[Op]:
+    """A `gpu.module`'s symbols, each named `module::symbol` as a launch names it."""
+    ops, prefix = (
+        [op for body in module.blocks for op in ops_of(body)],
+        module.attrs.get("sym_name"),
+    )
+    own = {op.attrs["sym_name"] for op in ops if isinstance(op.attrs.get("sym_name"), str)}
+    for op in (inner for body in module.blocks for inner in walk(body)):
+        for key in ("sym_name", "callee", "name"):
+            if isinstance(name := op.attrs.get(key), str) and name in own:
+                op.attrs[key] = f"{prefix}::{name}"
+        if op.name == "func.func":
+            op.attrs["sym_visibility"] = "private"
+    return ops

@@ -7,9 +7,12 @@ from typing import Any, TypeAlias
 
 from xdsl.ir import Block, Region
 
-from compiler_bridge.ir.ops import Op, Value, arguments, new_block
+from compiler_bridge.diagnostics import CompileError, Diagnostic
+from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, terminator, walk
 from compiler_bridge.ir.types import Type
 from compiler_bridge.limits import Limits
+from compiler_bridge.reader.advice import advice_on_bare_name
+from compiler_bridge.reader.block_graphs import BRANCHES, structured
 from compiler_bridge.reader.dialects import DIALECTS, dialect_of
 from compiler_bridge.reader.scanner import SyntaxFault, shortened
 from compiler_bridge.reader.types import UNREAD
@@ -22,12 +25,13 @@ _DEFAULT_DIALECTS = {
     "return": "func",
     "call": "func",
 }
+_MOST_ERRORS = 20
 
 
 class Draft:
     """An op that is being read. Its syntax fills it in; `types` are the results'."""
 
-    __slots__ = ("attrs", "blocks", "name", "operands", "result_count", "start", "types")
+    __slots__ = ("attrs", "blocks", "labels", "name", "operands", "result_count", "start", "types")
 
     def __init__(self, name: str, start: int, result_count: int) -> None:
         self.name = name
@@ -38,6 +42,8 @@ class Draft:
         self.attrs: dict[str, Any] = {}
         self.blocks: list[Block | None] = []
         """Each region's block; None for an empty region."""
+        self.labels: Sequence[str] = ()
+        """The successors, as generic syntax gives them."""
 
 
 Syntax: TypeAlias = Callable[["Parser", Draft], None]
@@ -50,6 +56,10 @@ class Parser(ValueParser):
         """Every op read so far."""
         self.unknown_ops: list[Op] = []
         """Those of an unknown dialect, or whose custom syntax their dialect lacks."""
+        self.replaced: set[Op] = set()
+        """Those that are gone: branches, and whatever no branch reaches."""
+        self.errors: list[Diagnostic] = []
+        """The syntax errors that reading went on after."""
         self._begun = self._grouped_results = 0
 
     def attr_dict(self, op: Draft) -> None:
@@ -74,20 +84,76 @@ class Parser(ValueParser):
         self.expect("{")
         self.descend()
         scope = self.open_scope()
-        entry = block = self._block(named or self._label())
+        label, labelled = self._block_header() if not named and self.token[:1] == "^" else ("", ())
+        block = self._block(named or labelled)
+        blocks, awaited = {label: block}, self.awaited
         while self.token != "}":
             if not self.token:
                 self.fail("this '{' is never closed", start)
             if self.token[0] == "^":
-                # Only a branch can reach a later block, and branches are refused.
-                block = self._block(self._label())
-            else:
-                self._append(block, self.op())
+                self.awaited = {} if len(blocks) == 1 else self.awaited
+                block = self._later_block(blocks, block)
+            elif op := self.op_or_error():
+                self._append(block, op)
+        if len(blocks) > 1 or (block.last_op and block.last_op.name in BRANCHES):
+            self._check_ended(block)
+            if len(blocks) > 1:
+                self.resolve_awaited()
+            block = block if self.errors else self._structured(blocks)
         self.take()
         self.close_scope(scope)
         self.depth -= 1
-        self.op_start = op_start
-        return entry
+        self.op_start, self.awaited = op_start, awaited
+        return block
+
+    def _later_block(self, blocks: dict[str, Block], previous: Block) -> Block:
+        self._check_ended(previous)
+        start = self.start
+        label, named = self._block_header()
+        if label in blocks:
+            self.fail(f"the block {shortened(label)} is already defined", start)
+        blocks[label] = self._block(named)
+        return blocks[label]
+
+    def _check_ended(self, block: Block) -> None:
+        name = block.last_op.name if block.last_op else ""
+        ends = name in BRANCHES or name.endswith(("return", "yield", "terminator", "unreachable"))
+        if not ends and not self.errors:
+            self.fail("the block before this must end with a branch or a return")
+
+    def _structured(self, blocks: dict[str, Block]) -> Block:
+        block = structured(blocks)
+        for old in blocks.values():
+            self.replaced.update(walk(old))
+            for op in ops_of(old):
+                op.remove()
+        self.ops.append(terminator(block))
+        return block
+
+    def op_or_error(self) -> Op | None:
+        """The next op. After a syntax error in it, reading goes on at the op that follows."""
+        start, depth, awaited = self.start, self.depth, self.awaited
+        scope, results = self.open_scope(), []
+        try:
+            results = self._result_names() if self.token[0] == "%" else []
+            return self._op(results)
+        except SyntaxFault as fault:
+            self.errors += fault.diagnostics
+        self.depth, self.awaited, self.implied_type = depth, awaited, None
+        self.close_scope(scope)
+        try:
+            self.seek(start)
+            self.take()
+            skip_op(self, start)
+            if self.token == "loc":
+                self.locations.read()
+        except SyntaxFault:
+            raise CompileError(self.errors) from None
+        if len(self.errors) >= _MOST_ERRORS or not self.token:
+            raise CompileError(self.errors)
+        for name, offset in results:
+            self.define_unread(name, offset)
+        return None
 
     def block(self, types: Iterable[Type]) -> Block:
         """An empty block, for a region that a short form leaves unwritten."""
@@ -116,13 +182,17 @@ class Parser(ValueParser):
         else:
             last._next_op = op
 
-    def _label(self) -> list[Argument]:
+    def label(self) -> str:
         if self.token[:1] != "^":
-            return []
-        self.take()
+            self.expected("a block such as ^bb1")
+        return self.take()
+
+    def _block_header(self) -> tuple[str, Sequence[Argument]]:
+        """`^name(%a: f32):`"""
+        label = self.label()
         named = self.arguments() if self.token == "(" else []
         self.expect(":")
-        return named
+        return label, named
 
     def _block(self, named: Sequence[Argument]) -> Block:
         block = new_block([type for _, type in named])
@@ -130,8 +200,7 @@ class Parser(ValueParser):
             self.define(name, start, value)
         return block
 
-    def op(self) -> Op:
-        results = self._result_names() if self.token[0] == "%" else []
+    def _op(self, results: Sequence[tuple[str, int]]) -> Op:
         self.op_start = start = self.start
         position = self.position(start)
         self._begun += 1
@@ -139,7 +208,7 @@ class Parser(ValueParser):
             self.exceed("max_ops", "the program has too many ops")
         generic = self.token[:1] == '"'
         draft = Draft(self.string() if generic else self._op_name(), start, len(results))
-        syntax = Parser._generic if generic else dialect_of(draft.name).syntax.get(draft.name)
+        syntax = Parser._generic if generic else self.syntax_of(draft.name)
         (syntax or Parser._guess)(self, draft)
         self.normalize(draft)
         op = Op(draft.name, draft.operands, draft.types, draft.attrs, position=position)
@@ -157,6 +226,9 @@ class Parser(ValueParser):
         if self.token == "loc":
             self.locations.read_for(op)
         return op
+
+    def syntax_of(self, name: str) -> Syntax | None:
+        return dialect_of(name).syntax.get(name)
 
     def normalize(self, op: Draft) -> None:
         if normalize := dialect_of(op.name).normalize.get(op.name):
@@ -185,6 +257,8 @@ class Parser(ValueParser):
         name = self.token
         if name in _DEFAULT_DIALECTS:
             name = f"{_DEFAULT_DIALECTS[name]}.{name}"
+        elif advice := advice_on_bare_name(name):
+            self.fail(advice)
         elif "." not in name or not self.at_keyword():
             self.expected("an op such as func.func or arith.addf")
         self.take()
@@ -193,7 +267,7 @@ class Parser(ValueParser):
     def _generic(self, op: Draft) -> None:
         op.operands = self.listed("(", self.operand)
         if self.token == "[":
-            self.skip_brackets()
+            op.labels = self.listed("[", self.label)
         if self.accept("<"):
             op.attrs = self.dictionary()
             self.expect(">")

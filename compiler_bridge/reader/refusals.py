@@ -7,6 +7,7 @@ import re
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic
 from compiler_bridge.ir.ops import Op, arguments
 from compiler_bridge.ir.types import ELEMENTS, Type
+from compiler_bridge.reader.advice import unsupported_op
 from compiler_bridge.reader.parser import Parser
 from compiler_bridge.reader.scanner import shortened
 
@@ -23,7 +24,6 @@ _ELIDED = (
     "this constant's weights were elided when the module was printed: export it again with "
     "`str(module)`, without `large_elements_limit` or `--mlir-elide-elementsattrs-if-larger`"
 )
-_BRANCHES = ("cf.br", "cf.cond_br", "cf.switch")
 
 
 def check_is_text(source: str) -> None:
@@ -50,7 +50,7 @@ def unsupported(p: Parser) -> list[Diagnostic]:
             refused.add(op)
     if found:
         found += [
-            Diagnostic.at(op.position, f"{shortened(op.name)}: this op is not supported")
+            Diagnostic.at(op.position, f"{shortened(op.name)}: {unsupported_op(op.name)}")
             for op in p.unknown_ops
             if op not in refused
         ]
@@ -58,8 +58,6 @@ def unsupported(p: Parser) -> list[Diagnostic]:
 
 
 def _op_reason(op: Op, reasons: dict[int, str | None]) -> str | None:
-    if op.name in _BRANCHES:
-        return "branches are not supported: `mlir-opt --lift-cf-to-scf` turns them into scf ops"
     values = op.outputs
     if op.regions:
         values = [*values, *(value for block in op.blocks for value in arguments(block))]
@@ -80,8 +78,6 @@ def _type_reason(type: Type) -> str | None:
         return next(filter(None, map(_type_reason, type.members)), None)
     if dtype.startswith("!torch."):
         return _TORCH
-    if dtype.startswith("memref"):
-        return "memrefs are not supported: give the program on tensors, before bufferization"
     if dtype.startswith("!quant."):
         return (
             "quantized element types are not supported: export with plain integers and explicit "

@@ -8,7 +8,7 @@ from xdsl.ir import Block
 
 from compiler_bridge.ir.op_families import BINARY, CLASSIFIERS, CONVERSIONS, PARTS, UNARY
 from compiler_bridge.ir.ops import Value
-from compiler_bridge.ir.types import Type, part_dtype, scalar
+from compiler_bridge.ir.types import DYNAMIC, Type, part_dtype, scalar
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 
 DYNAMIC_ENTRY = -(2**63)
@@ -152,6 +152,16 @@ def set_segments(op: Draft, *segments: list[Value]) -> None:
 def arrow_types(p: Parser) -> list[Type]:
     """`-> f32` or `-> (f32, i32)`, or nothing."""
     return p.result_types() if p.accept("->") else []
+
+
+def sized_type(p: Parser, sizes: list[Value] | None = None) -> Type:
+    """IREE's `tensor<?xf32>{%n}`. The values of the `?` sizes are added to `sizes`."""
+    type = p.type()
+    if p.token == "{" and p.peek()[:1] == "%" and DYNAMIC in type.shape:
+        values = index_operands(p, "{")
+        if sizes is not None:
+            sizes += values
+    return type
 
 
 def terminated(p: Parser, block: Block, name: str) -> Block:

@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import math
 import re
-from typing import Any, NamedTuple
+from abc import ABC, abstractmethod
+from typing import Any, NamedTuple, cast
 
+from xdsl.ir.affine import AffineMap
+
+from compiler_bridge.ir.memref_type import MemrefType, Strided
 from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, scalar
 from compiler_bridge.limits import Limits
+from compiler_bridge.reader.layouts import strides_of
 from compiler_bridge.reader.scanner import Scanner, shortened
 
 UNREAD = Type("opaque", "!unread")
@@ -17,6 +22,10 @@ _ELEMENT = re.compile(r"[su]?i\d+|f\d+(E\d\w*)?|bf16|tf32|index|none")
 _EXTENT = re.compile(r"\s*+(\d++|\?|\*)\s*+x", re.ASCII)
 _CONTAINERS = ("tensor", "vector", "memref", "complex", "tuple")
 _MAX_RANK = 64
+_SCALABLE = (
+    "scalable vectors are not supported, since WebGPU has no vscale: "
+    "write a fixed size, such as vector<4xf32> for vector<[4]xf32>"
+)
 
 
 class Alias(NamedTuple):
@@ -27,12 +36,16 @@ class Alias(NamedTuple):
     size: int
 
 
-class TypeParser(Scanner):
+class TypeParser(Scanner, ABC):
     def __init__(self, source: str, limits: Limits) -> None:
         super().__init__(source, limits)
         self.aliases: dict[str, Alias] = {}
         self.alias_size = 0
         self._types = {dtype: scalar(dtype) for dtype in ELEMENTS}
+
+    @abstractmethod
+    def attribute(self) -> Any:
+        """A memref's type holds attributes."""
 
     def alias(self) -> Any:
         name = self.token
@@ -96,7 +109,7 @@ class TypeParser(Scanner):
         if token == "vector":
             return self._shaped("vector")
         if token == "memref":
-            return Type("opaque", token + self.skip_brackets())
+            return self._memref()
         if token == "tuple":
             return Type("tuple", "", members=tuple(self.listed("<", self.type)))
         if token == "complex":
@@ -118,18 +131,46 @@ class TypeParser(Scanner):
             return Type("tuple", "", members=tuple(members))
         return Type("opaque", name + self.skip_brackets() if self.token == "<" else name)
 
-    def _shaped(self, container: str) -> Type:
+    def _extents(self) -> list[str]:
+        """`<2x?x`, up to the element type."""
         if self.token != "<":
             self.expected("'<'")
-        start, offset = self.start, self.start + 1
+        offset = self.start + 1
         extents = []
         while match := _EXTENT.match(self.source, offset):
             extents.append(match[1])
             offset = match.end()
         self.seek(offset)
+        if self.token == "[":
+            self.fail(_SCALABLE)
         if not self.at_type():
             self.expected("sizes and an element type, as in tensor<2x?xf32>")
-        element = self.type()
+        return extents
+
+    def _memref(self) -> Type:
+        start = self.start - len("memref")
+        extents = self._extents()
+        offset, element = self.start, self.type()
+        if element.container not in ("scalar", "vector"):
+            self.fail("the elements of a memref must be numbers or vectors", offset)
+        shape = None if extents == ["*"] else self._shape(extents, start)
+        layout = space = None
+        while self.accept(","):
+            offset, extra = self.start, self.attribute()
+            if isinstance(extra, AffineMap | Strided):
+                layout = strides_of(extra) if isinstance(extra, AffineMap) else extra
+                if layout and len(layout.strides) != len(shape or ()):
+                    self.fail("a layout must have one stride for each dimension", offset)
+            elif extra != 0:
+                space = str(extra)
+        self.expect(">")
+        lanes = cast("tuple[int, ...]", element.shape) if element.container == "vector" else None
+        return MemrefType(element.dtype, shape, lanes, layout, space)
+
+    def _shaped(self, container: str) -> Type:
+        start = self.start
+        extents = self._extents()
+        offset, element = self.start, self.type()
         if element.container not in ("scalar", "opaque"):
             self.fail(f"the elements of a {container} must be scalars", offset)
         # An encoding, such as bounds or sparsity, does not change the elements.

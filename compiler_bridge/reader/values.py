@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import Type
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader.attributes import AttributeParser
@@ -20,6 +20,10 @@ Name: TypeAlias = tuple[str, int]
 Argument: TypeAlias = tuple[Name, Type]
 
 
+def _unread_value() -> Value:
+    return Op("builtin.unread", (), [UNREAD]).result
+
+
 class ValueParser(AttributeParser):
     def __init__(self, source: str, limits: Limits) -> None:
         super().__init__(source, limits)
@@ -27,6 +31,8 @@ class ValueParser(AttributeParser):
         self.op_start = 0
         self._values: dict[str, Value] = {}
         self._defined_at: dict[str, int] = {}
+        self.awaited: dict[str, Value] | None = None
+        """Stand-ins for values that a later block may define. None in a region's first block."""
 
     def at_operand(self) -> bool:
         return self.token[:1] == "%"
@@ -43,6 +49,11 @@ class ValueParser(AttributeParser):
         if not self.at_operand():
             self.expected("a value such as %x")
         name, _, number = self.token.partition("#")
+        if name not in self._values and self.awaited is not None:
+            key = self.token.removesuffix("#0")
+            if key not in self.awaited:
+                self.awaited[key], self._defined_at[key] = _unread_value(), self.start
+            return self.awaited[key]
         if name not in self._values:
             self.fail(f"{shortened(name)} is not defined here")
         if number != "0":
@@ -88,7 +99,8 @@ class ValueParser(AttributeParser):
         if value._type is UNREAD:
             value._type = type
             return
-        name = next(name for name, found in self._values.items() if found is value)
+        named = [*self._values.items(), *(self.awaited or {}).items()]
+        name = next(name for name, found in named if found is value)
         use = re.compile(re.escape(name) + r"(?![\w$.-])").search(self.source, self.op_start)
         line = self.position(self._defined_at[name]).line
         self.fail(
@@ -137,6 +149,21 @@ class ValueParser(AttributeParser):
         self._defined_at[name] = start
         if name[1] > "9":
             value._name = name[1:].replace("#", "_")
+
+    def define_unread(self, name: str, start: int) -> None:
+        """Name a result of an op that had an error, so that its uses give no more errors."""
+        if name not in self._values:
+            self.define(name, start, _unread_value())
+
+    def resolve_awaited(self) -> None:
+        """Give the uses that came before their definitions the values that they meant."""
+        for name, stand_in in (self.awaited or {}).items():
+            value = self._values.get(name)
+            if value is None:
+                self.fail(f"{shortened(name)} is not defined here", self._defined_at[name])
+            if stand_in.type is not UNREAD:
+                self.check_type(value, stand_in.type)
+            stand_in.replace_all_uses_with(value)
 
     def open_scope(self) -> int:
         return len(self._values)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from compiler_bridge.diagnostics import Diagnostic
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, terminator
 from compiler_bridge.ir.types import Type
+from compiler_bridge.reader.block_graphs import BRANCHES
 from compiler_bridge.reader.dialects import DIALECTS
 from compiler_bridge.reader.parser import Parser
 from compiler_bridge.reader.scanner import shortened
@@ -17,9 +18,14 @@ _TERMINATORS = (
     *_RETURNS,
     *("linalg.yield", "tensor.yield", "tosa.yield", "tm_tensor.yield", "shape.assuming_yield"),
     *("scf.yield", "scf.condition", "scf.reduce", "scf.reduce.return", "scf.forall.in_parallel"),
-    *("sdy.return", "affine.yield", "vector.yield", "shape.yield"),
+    *("sdy.return", "affine.yield", "vector.yield", "shape.yield", "flow.return"),
+    *("gpu.return", "gpu.terminator", "gpu.yield"),
+    *("memref.alloca_scope.return", "memref.atomic_yield"),
 )
-_OPEN_ENDED = ("builtin.module", "spirv.module", "func.func", "scf.forall.in_parallel")
+_OPEN_ENDED = (
+    *("builtin.module", "spirv.module", "gpu.module"),
+    *("func.func", "scf.forall.in_parallel"),
+)
 
 
 def verify(p: Parser, module: Op) -> list[Diagnostic]:
@@ -48,9 +54,9 @@ def _faults(p: Parser, module: Op) -> Iterator[tuple[Op, str]]:
             yield from _region_faults(op)
         if op.name == "func.call":
             yield from _call_faults(op, functions)
-        elif op.name in _TERMINATORS and op.next_op is not None:
+        elif (op.name in _TERMINATORS and op.next_op is not None) or op.name in BRANCHES:
             yield op, f"{op.name} must be the last op in its block"
-        elif op.name == "scf.yield":
+        elif op.name in ("scf.yield", "affine.yield"):
             yield from _yield_faults(op)
         elif op.name == "func.return" and (owner := parent(op)) and owner.name != "func.func":
             yield op, f"return ends a function, and cannot end a region of {shortened(owner.name)}"

@@ -85,9 +85,10 @@ class LoadedFunction:
     ) -> None:
         self.function, self.device = function, pipelines.device
         self.plan = plan = Plan(pipelines, function["commands"], shared)
+        self._ports = [*function["outputs"], *function.get("logs", ())]
         inputs, outputs = (
             {index for port in ports for index in buffers_of(port)}
-            for ports in (function["inputs"], function["outputs"])
+            for ports in (function["inputs"], self._ports)
         )
         own = (used_buffers(plan.commands) | inputs | outputs) - shared.keys()
         sizes = {index: program.buffers[index]["bytes"] for index in sorted(own)}
@@ -96,7 +97,7 @@ class LoadedFunction:
         self._scratch = sorted(own - inputs - outputs)
         self._fresh_results = sorted((own & outputs) - inputs)
         self._overwritten = written_buffers(program, plan.commands) | outputs
-        self._shapes = [list(map(plan.table.add, port["shape"])) for port in function["outputs"]]
+        self._shapes = [list(map(plan.table.add, port["shape"])) for port in self._ports]
         self._copies: dict[tuple[int, int], Slot] = {}
         self._donated: dict[int, DeviceTensor] = {}
 
@@ -153,8 +154,9 @@ class LoadedFunction:
             recorder.session.transfers.upload(pieces, data)
 
     def results(self) -> list[Result]:
+        """The outputs, and then the logs."""
         values, results = self.plan.table.values, []
-        for port, places in zip(self.function["outputs"], self._shapes, strict=True):
+        for port, places in zip(self._ports, self._shapes, strict=True):
             shape = tuple([max(values[place], 0) for place in places])
             buffers = [self.plan.buffers[index] for index in buffers_of(port)]
             pieces = list(zip(buffers, _piece_sizes(port, shape), strict=True))

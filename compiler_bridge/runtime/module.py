@@ -24,6 +24,7 @@ from compiler_bridge.runtime.errors import ArgumentError, RunError
 from compiler_bridge.runtime.function import LoadedFunction, used_buffers
 from compiler_bridge.runtime.pipelines import Pipelines
 from compiler_bridge.runtime.plan import Plan
+from compiler_bridge.runtime.printing import read_logs
 from compiler_bridge.runtime.recorder import Recorder
 from compiler_bridge.runtime.session import Receipt, Session
 from compiler_bridge.runtime.tensor import DeviceTensor, assertion_error
@@ -74,6 +75,8 @@ class Module:
         if lavapipe.cuts_loops(device):
             program = lavapipe.guarded(program, device)
         self.program, self.device = program, device
+        self.printed = ""
+        """What the last call printed."""
         self._is_unrolled = self._is_destroyed = False
         self._shared: dict[int, GPUBuffer] = {}
         self._functions: dict[str, LoadedFunction] = {}
@@ -98,13 +101,19 @@ class Module:
             return self._patiently(lambda: self._run(loaded, arguments), is_repeatable)
 
     def call(self, *arguments: object, function: str | None = None) -> list[DeviceTensor]:
-        """Starts a call, and gives its results as tensors on the device."""
+        """Starts a call, and gives its results as tensors on the device. If it prints, waits."""
         with self._turn("run the program"):
             loaded = self._function(function)
             with self._recorded(loaded, arguments) as (recorder, receipt):
                 tensors = loaded.hand_over(recorder, receipt)
                 recorder.submit()
-            return tensors
+            count = len(loaded.function["outputs"])
+            try:
+                self._read_logs(loaded, [log.numpy() for log in tensors[count:]])
+            finally:
+                for log in tensors[count:]:
+                    log.destroy()
+            return tensors[:count]
 
     def upload(self, arguments: Sequence[object], function: str | None = None) -> Plan:
         """The first half of a call: puts the arguments on the device."""
@@ -161,7 +170,7 @@ class Module:
     ) -> Iterator[tuple[Recorder, Receipt | None]]:
         """Records a call, for the caller to submit."""
         self._session.make_room()
-        recorder = Recorder(self.device)
+        self.printed, recorder = "", Recorder(self.device)
         loaded.prepare(recorder, arguments)
         receipts = {each.receipt for each in arguments if isinstance(each, DeviceTensor)}
         earlier = [each for each in receipts if each and (each.failed or not each.is_read)]
@@ -182,14 +191,22 @@ class Module:
         with self._recorded(loaded, arguments) as (recorder, receipt):
             results = loaded.results()
             stored = recorder.read([result.pieces for result in results])
-        if receipt and receipt.failed:
-            raise assertion_error(receipt.failed)
-        return [
+        arrays = [
             from_stored(data, math.prod(shape), port["dtype"], port.get("storage", "word")).reshape(
                 shape
             )
             for data, (port, shape, _) in zip(stored, results, strict=True)
         ]
+        count = len(loaded.function["outputs"])
+        self._read_logs(loaded, arrays[count:])
+        if receipt and receipt.failed:
+            raise assertion_error(receipt.failed)
+        return arrays[:count]
+
+    def _read_logs(self, loaded: LoadedFunction, logs: Sequence[Array]) -> None:
+        self.printed, fault = read_logs(loaded.function.get("formats", ()), logs)
+        if fault:
+            raise assertion_error(fault)
 
     def _patiently(self, work: Callable[[], _T], is_repeatable: bool = True) -> _T:
         """Where lavapipe cuts a loop short, once more with fewer and longer steps."""

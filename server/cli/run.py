@@ -20,7 +20,12 @@ def command(flags: Namespace) -> None:
     with prepared_call(source, flags) as (module, arguments):
         dtypes = [output["dtype"] for output in module.program.outputs]
         _check_flags(flags, module.program.function, len(dtypes))
-        results = module(*arguments)
+        try:
+            results = module(*arguments)
+        finally:
+            print(module.printed, end="", flush=True)
+        if results and module.printed and not module.printed.endswith("\n"):
+            print()
     for result, dtype, output in zip_longest(results, dtypes, flags.output):
         if output in (None, "-"):
             print(format_value(result, dtype))

@@ -40,6 +40,9 @@ export const functionsOf = (program: Program): ProgramFunction[] => [
   ...(program.other_functions ?? []),
 ];
 
+/** What a call leaves to be read: its outputs, and then its logs. */
+export const resultsOf = ({ outputs, logs }: ProgramFunction) => [...outputs, ...(logs ?? [])];
+
 export const usedBuffers = (commands: Command[]): number[] =>
   walk(commands).flatMap((command) => {
     if (command.op === "dispatch") return command.buffers;

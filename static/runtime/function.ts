@@ -1,7 +1,7 @@
 // One function of a loaded program: the buffers of its arguments, its scratch and its results.
 
 import { type Argument, boundSizes, checkedArguments } from "./arguments.ts";
-import { evaluate, usedBuffers, writtenBuffers } from "./commands.ts";
+import { evaluate, resultsOf, usedBuffers, writtenBuffers } from "./commands.ts";
 import { roundUp } from "./device.ts";
 import { type Tensor, toStored } from "./elements.ts";
 import type { Pipelines } from "./pipelines.ts";
@@ -31,8 +31,8 @@ export class LoadedFunction {
     pipelines: Pipelines,
     shared: GPUBuffer[],
   ) {
-    const { commands, inputs, outputs, sizes } = called;
-    const results = outputs.flatMap(buffersOf);
+    const { commands, inputs, sizes } = called;
+    const results = resultsOf(called).flatMap(buffersOf);
     this.plan = new Plan(pipelines, commands, shared.slice());
     this.#inputs = new Set(inputs.flatMap(buffersOf));
     this.#overwritten = new Set([...writtenBuffers(program, commands), ...results]);
@@ -97,7 +97,7 @@ export class LoadedFunction {
   /** Makes each result a tensor that owns its buffers. */
   handOver(recorder: Recorder, origin: Omit<Origin, "homes">): DeviceTensor[] {
     const taken = new Set<number>();
-    return this.called.outputs.map((port, position) => {
+    return resultsOf(this.called).map((port, position) => {
       const result = placed(this.plan, port);
       const homes = buffersOf(port).map((index, k): Home => {
         const [buffer, bytes] = result.pieces[k];

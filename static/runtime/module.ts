@@ -1,7 +1,7 @@
 // A loaded program: its weights and state on the device, and the two ways to call it.
 
 import type { Argument } from "./arguments.ts";
-import { functionsOf } from "./commands.ts";
+import { functionsOf, resultsOf } from "./commands.ts";
 import type { Tensor } from "./elements.ts";
 import { nothing, RunError } from "./errors.ts";
 import { LoadedFunction } from "./function.ts";
@@ -9,7 +9,8 @@ import { allDispatches, CUT_SHORT, unrolled } from "./lavapipe.ts";
 import { Pacer } from "./pacer.ts";
 import { Pipelines } from "./pipelines.ts";
 import { Plan } from "./plan.ts";
-import type { Dispatch, Program, StoredTensor } from "./program.ts";
+import { type Printed, readLogs } from "./printing.ts";
+import type { Dispatch, Program, ProgramFunction, StoredTensor } from "./program.ts";
 import { type Observer, Recorder } from "./recorder.ts";
 import { Staging } from "./slots.ts";
 import { DeviceTensor, readTensors } from "./tensor.ts";
@@ -27,6 +28,8 @@ export class Module {
   pipelines: Pipelines;
   /** Milliseconds that the last run took until the device had finished, and from then on. */
   times = { run: 0, readBack: 0 };
+  /** What the last call printed, with the memrefs in it. */
+  printout: Printed = readLogs([], []);
   #functions = new Map<string, LoadedFunction>();
   #queue: Promise<unknown> = Promise.resolve();
   #pacer = new Pacer();
@@ -45,16 +48,23 @@ export class Module {
     this.#staging = new Staging(device);
   }
 
+  /** The text that the last call printed. */
+  get printed(): string {
+    return this.printout.text;
+  }
+
   /** Waits for the results, and reads them all back. Overlapping calls take turns. */
   run(inputs: Argument[], options: RunOptions = {}): Promise<Tensor[]> {
     const once = async () => {
       const [recorder, loaded] = await this.#prepare(inputs, options);
-      const results = await this.#replayAndRead(
+      const [read, own] = await this.#replayAndRead(
         recorder,
         loaded.plan,
-        loaded.called.outputs,
+        resultsOf(loaded.called),
       ).finally(() => loaded.releaseDonations(inputs));
-      const failure = await earlierFailure(inputs);
+      const results = read.slice(0, loaded.called.outputs.length);
+      this.#readLogs(loaded.called, read.slice(results.length));
+      const failure = own ?? (await earlierFailure(inputs));
       if (failure) throw failure;
       this.#noteTimes(recorder);
       return results;
@@ -65,7 +75,7 @@ export class Module {
     return this.#inTurn(() => this.#patiently(once, isRepeatable));
   }
 
-  /** Starts a call, and gives its results as tensors on the device. */
+  /** Starts a call, and gives its results as tensors on the device. One that prints is awaited. */
   call(inputs: Argument[], options: RunOptions = {}): Promise<DeviceTensor[]> {
     return this.#inTurn(async () => {
       const [recorder, loaded] = await this.#prepare(inputs, options);
@@ -87,6 +97,13 @@ export class Module {
                 (error) => error,
               );
         resolve(earlierFailure(inputs).then((earlier) => earlier ?? own));
+        const logs = results.splice(loaded.called.outputs.length);
+        if (logs.length) {
+          const read = await readTensors(this.recorder({}), logs).finally(() => {
+            for (const log of logs) log.destroy();
+          });
+          this.#readLogs(loaded.called, read);
+        }
         return results;
       } finally {
         loaded.releaseDonations(inputs);
@@ -139,7 +156,9 @@ export class Module {
       const plan = recorder.checked(() => new Plan(pipelines, running.setup, buffers));
       plan.resize([]);
       recorder.checked(() => plan.bind([]));
-      await this.#replayAndRead(recorder, plan, []).finally(() => plan.destroy());
+      const read = this.#replayAndRead(recorder, plan, []);
+      const [, failure] = await read.finally(() => plan.destroy());
+      if (failure) throw failure;
     });
     for (const [k, { role }] of running.buffers.entries()) {
       if (role === "constant" || role === "state" || k === running.status) continue;
@@ -170,6 +189,7 @@ export class Module {
     }
     options.signal?.throwIfAborted();
     this.#startedAt = performance.now();
+    this.printout = readLogs([], []);
     const recorder = this.recorder(options);
     await loaded.prepare(recorder, inputs);
     return [recorder, loaded];
@@ -181,15 +201,26 @@ export class Module {
     return recorder.replay(plan, plan.commands);
   }
 
-  async #replayAndRead(recorder: Recorder, plan: Plan, wanted: StoredTensor[]): Promise<Tensor[]> {
+  async #replayAndRead(
+    recorder: Recorder,
+    plan: Plan,
+    wanted: StoredTensor[],
+  ): Promise<[Tensor[], RunError?]> {
     const { status: buffer } = this.running;
     await this.#replay(recorder, plan);
-    if (buffer === null) return recorder.tensors(plan, wanted);
+    if (buffer === null) return [await recorder.tensors(plan, wanted)];
     const status = { buffer, dtype: "i32", shape: [] };
     const [{ data }, ...results] = await recorder.tensors(plan, [status, ...wanted]);
-    const failure = this.#assertion(Number(data[0]));
-    if (failure) throw failure;
-    return results;
+    return [results, this.#assertion(Number(data[0]))];
+  }
+
+  #readLogs({ formats }: ProgramFunction, logs: Tensor[]): void {
+    this.printout = readLogs(
+      formats ?? [],
+      logs.map(({ data }) => data as Int32Array),
+    );
+    const { fault } = this.printout;
+    if (fault) throw new RunError("assertion", `assertion failed: ${fault.message}`, fault.line);
   }
 
   #assertion(status: number): RunError | undefined {

@@ -140,6 +140,8 @@ export interface ProgramFunction {
   sizes: SizeSource[];
   requirements: Requirement[];
   commands: Command[];
+  logs?: StoredTensor[];
+  formats?: Format[];
 }
 
 export interface Program {
@@ -158,4 +160,19 @@ export interface Program {
   commands: Command[];
   version: number;
   other_functions?: ProgramFunction[];
+  logs?: StoredTensor[];
+  formats?: Format[];
+}
+
+export interface Field {
+  style: "vector" | "memref" | "shape" | "array" | "printf";
+  dtype: string;
+  rank: number;
+  conversion?: string;
+}
+
+export interface Format {
+  line: number;
+  pieces: (string | Field)[];
+  is_fault?: boolean;
 }

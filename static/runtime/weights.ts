@@ -55,7 +55,8 @@ export function constantBytes(constant: Constant, resources: Resources): Uint8Ar
     const advice = "give them as `weights`, or export the model with its dialect_resources block";
     throw new RunError("program", `the weights of ${name} are missing: ${advice}`);
   }
-  let bytes: Uint8Array = data === null ? bytesOf(resources[resource as string]) : Uint8Array.fromBase64(data);
+  let bytes: Uint8Array =
+    data === null ? bytesOf(resources[resource as string]) : Uint8Array.fromBase64(data);
   const whole = data === null ? product(shapeOf(constant)) : count;
   if (bytes.length === whole) bytes = converted(bytes, "i8", dtype);
   const wanted = rawBytes(whole, dtype);

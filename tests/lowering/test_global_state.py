@@ -31,7 +31,7 @@ def test_the_user_is_told_that_version_1_keeps_no_state():
     assert [module(np.array(2))[1] for _ in range(2)] == [7, 7]
 
 
-def test_a_store_in_a_branch_is_refused(refusal):
+def test_a_store_in_a_branch(run):
     source = """
     util.global private mutable @flag = 0 : i32
     func.func @main(%a: i1, %b: i32) -> i32 {
@@ -40,7 +40,8 @@ def test_a_store_in_a_branch_is_refused(refusal):
       return %0 : i32
     }
     """
-    assert any("changed in another function or region" in d.message for d in refusal(source))
+    for taken, expected in ((True, 7), (False, 0)):
+        assert_same(run(source, np.array(taken), np.int32(7)), [np.int32(expected)])
 
 
 def test_an_immutable_global_is_a_constant(filecheck):

@@ -64,8 +64,8 @@ def test_an_error_names_its_place_and_cause(body, place, message):
         (function_of("arith.truncf %f : f32 to f8E5M2"), 2, "f8E5M2 is not supported"),
         (function_of("arith.constant dense<1> : tensor<2xi4>"), 2, "i4 is not supported"),
         (function_of("tensor.empty() : tensor<!quant.uniform<i8:f32, 0.5>>"), 2, "quantized"),
-        ("func.func @f(%x: memref<4xf32>) { return }", 1, "before bufferization"),
-        (function_of("cf.br ^next\n^next:"), 2, "--lift-cf-to-scf"),
+        ("func @f() { return }", 1, "func.func"),
+        ("func.func @f(%x: vector<[4]xf32>) { return }", 1, "vector<4xf32> for vector<[4]xf32>"),
     ],
     ids=lambda value: str(value)[-30:].encode("unicode_escape").decode(),
 )

@@ -196,7 +196,8 @@ _kernel = partial(
 
 TENSOR_OPS: dict[str, Definition] = {
     "core.function": Definition(
-        "What a caller runs. Its body yields the results",
+        "What a caller runs. Its body yields the results, and then `logs` of what it printed, "
+        "whose records have these `formats`",
         "->",
         _function,
         Place.MODULE,
@@ -204,6 +205,8 @@ TENSOR_OPS: dict[str, Definition] = {
             "sym_name": STRING,
             "signature": instance("inputs and outputs", Signature),
             "result_types": list_of("types", instance("a type", Type)).optional,
+            "logs": COUNT.optional,
+            "formats": list_of("formats", instance("a format", dict)).optional,
         },
         regions=1,
         effect=Effect.OUTLIVES,

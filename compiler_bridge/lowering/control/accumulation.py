@@ -32,6 +32,10 @@ _IDENTITIES: dict[str, Callable[[int], Number]] = {
 _HALF_FLOATS = ("f16", "bf16")
 
 
+def identity_of(kind: str, dtype: str) -> Number:
+    return _IDENTITIES[kind](bit_width(dtype))
+
+
 def _widened(b: TensorBuilder, x: Value) -> Value:
     """A half float as f32. A product is taken in f32 too, as matrix units do."""
     op = producer(x)
@@ -51,7 +55,7 @@ def _accumulate(
         return b.convert(total, dtype)
     if not all(map(is_size, extents)):
         return _in_order(b, extents, [init], lambda k, x: [b.op(kind, x[0], term(k))])[0]
-    identity = b.constant(_IDENTITIES[kind](bit_width(dtype)), dtype)
+    identity = b.constant(identity_of(kind, dtype), dtype)
     if kind == "arith.addf" and repr(number(init)) != "0.0":
         # +0 would turn a sum of negative zeros positive.
         identity = b.constant(-0.0, dtype)
@@ -79,7 +83,7 @@ def reduce(
     if not b.in_body:
         return b.generate((), lambda _: reduce(b, kind, extents, term))
     dtype = _dtype_of(b, extents, term)
-    identity = b.constant(_IDENTITIES[kind](bit_width(dtype)), dtype)
+    identity = b.constant(identity_of(kind, dtype), dtype)
     return _accumulate(b, kind, extents, identity, lambda k: b.scalar(term(k)))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 from operator import eq, gt, lt
+from typing import Any
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
@@ -12,6 +13,8 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_float
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.idioms.integer_division import to_signed
+from compiler_bridge.lowering.memory.buffers import Memref
+from compiler_bridge.lowering.memory.choices import chosen
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     FLOAT,
@@ -41,8 +44,12 @@ def comparison(name: str, kind: Kind, attribute: str = "predicate") -> Rule:
     return rule
 
 
-def _select(b: Lowering, op: Op, condition: Value, x: Value, y: Value) -> Value:
+def _select(b: Lowering, op: Op, condition: Value, x: Any, y: Any) -> Value | Memref:
     expect(BOOLEAN, condition)
+    if isinstance(x, Memref) or isinstance(y, Memref):
+        if op.inputs[1].type != op.inputs[2].type:
+            raise Refusal(f"{op.inputs[1].type} and {op.inputs[2].type} must be one type")
+        return chosen(b, y, [(condition, x)])
     common_dtype(x, y)
     return b.select(condition, x, y)
 

@@ -1,20 +1,34 @@
-"""The `scf` dialect. Its parallel loops run their steps one after another."""
+"""The `scf` dialect."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import Refusal
-from compiler_bridge.ir.index import INT32_MAX, Index, delinearize, product
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, terminator, users, walk, yielded
+from compiler_bridge.ir.index import maximum
+from compiler_bridge.ir.ops import (
+    Op,
+    Value,
+    arguments,
+    ops_of,
+    producer,
+    terminator,
+    users,
+    walk,
+    yielded,
+)
 from compiler_bridge.ir.types import DYNAMIC, signless
 from compiler_bridge.lowering.context import Lowering, Rule
-from compiler_bridge.lowering.control.host import TOO_MANY_STEPS
-from compiler_bridge.lowering.dialects.arith import resize
+from compiler_bridge.lowering.dialects import memref
 from compiler_bridge.lowering.dialects.tensor.slicing import insert_slice
+from compiler_bridge.lowering.loops import control
+from compiler_bridge.lowering.loops.control import Range, loop_range
+from compiler_bridge.lowering.loops.nest import maker
+from compiler_bridge.lowering.memory import access
 from compiler_bridge.lowering.operands import (
     BOOLEAN,
     DYNAMIC_ENTRY,
@@ -25,34 +39,16 @@ from compiler_bridge.lowering.operands import (
     mixed_scalars,
 )
 
+HARMLESS = {"mapping", "no_inline", "SCFToGPU_visited"}
+
 # Each integer operand of these ops is a size.
-_SIZED_OPS = ("empty", "generate", "pad", "expand_shape")
+_SIZED_OPS = ("empty", "generate", "pad", "expand_shape", "alloc", "alloca")
 # How many tensors come before the offsets, sizes and strides.
-_SLICE_OPS = {"extract_slice": 1, "insert_slice": 2, "parallel_insert_slice": 2}
-
-
-class _Range(NamedTuple):
-    start: Value
-    step: Value
-    steps: Index
-
-
-def _range(
-    b: Lowering, start: Value, stop: Value, step: Value, *, unsigned: bool = False
-) -> _Range:
-    expect(INTEGER, start, stop, step)
-    low, high, stride = (resize(b, x, "i64", unsigned) for x in (start, stop, step))
-    if (known := b.known(stride)) and known[0] <= 0:
-        raise Refusal(f"the step must be positive, but is {known[0]}")
-    distance = b.sub(b.op("arith.maxui" if unsigned else "arith.maxsi", high, low), low)
-    steps = b.op("arith.ceildivsi", distance, stride)
-    if (known := b.known(steps)) and not 0 <= known[0] <= INT32_MAX:
-        raise Refusal(TOO_MANY_STEPS)
-    return _Range(start, step, b.as_index(steps))
+_SLICE_OPS = {"extract_slice": 1, "subview": 1, "insert_slice": 2, "parallel_insert_slice": 2}
 
 
 def _size_operands(op: Op) -> Sequence[Value]:
-    name = op.name.removeprefix("tensor.")
+    name = op.name.removeprefix("tensor.").removeprefix("memref.")
     if name in _SLICE_OPS:
         first = _SLICE_OPS[name] + list(op.attrs["static_offsets"]).count(DYNAMIC_ENTRY)
         return op.inputs[first : first + list(op.attrs["static_sizes"]).count(DYNAMIC_ENTRY)]
@@ -73,44 +69,29 @@ def _decide_a_size(counters: Sequence[Value]) -> bool:
 
 
 def _repeat(
-    b: Lowering,
-    op: Op,
-    ranges: Sequence[_Range],
-    inits: Sequence[Value],
-    body: Callable[[list[Value], Sequence[Value]], Sequence[Value]],
-) -> Sequence[Value]:
-    """Run `body(counters, values)` at each point of the ranges."""
+    b: Lowering, op: Op, ranges: Sequence[Range], inits: Sequence[Any], body: control.Body
+) -> Sequence[Any]:
+    """Buffers are sized before a call, so on the host a loop with a short last tile is unrolled."""
     expect_count(len(op.outputs), inits, "initial values")
-    counts = [each.steps for each in ranges]
-
-    def step(position: Index, values: Sequence[Value]) -> Sequence[Value]:
-        counters = [
-            b.add(start, b.mul(resize(b, b.index(k), start.type.dtype), stride))
-            for (start, stride, _), k in zip(ranges, delinearize(position, counts), strict=True)
-        ]
-        return body(counters, values)
-
-    if not _decide_a_size(arguments(op.body)[: len(ranges)]):
-        return b.for_(product(counts), inits, step)
-    # Buffers are sized before a call, so a tiled loop with a short last tile is unrolled.
-    for position in range(b.static(product(counts))):
-        inits = step(position, inits)
-    return inits
+    is_unrolled = not b.memory.draft and _decide_a_size(arguments(op.body)[: len(ranges)])
+    is_parallel = op.name != "scf.for"
+    return control.repeat(
+        b, op, ranges, inits, body, is_parallel=is_parallel, is_unrolled=is_unrolled
+    )
 
 
-def _for(
-    b: Lowering, op: Op, start: Value, stop: Value, step: Value, *inits: Value
-) -> Sequence[Value]:
-    ranges = [_range(b, start, stop, step, unsigned="unsignedCmp" in op.attrs)]
+def _for(b: Lowering, op: Op, start: Value, stop: Value, step: Value, *inits: Any) -> Sequence[Any]:
+    ranges = [loop_range(b, start, stop, step, unsigned="unsignedCmp" in op.attrs)]
     return _repeat(b, op, ranges, inits, lambda i, values: b.inline(op.body, [*i, *values]))
 
 
 def _parallel(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
     rank, reducers = len(arguments(op.body)), terminator(op.body).blocks
-    ranges = [_range(b, *operands[k : 3 * rank : rank]) for k in range(rank)]
+    expect_count(3 * rank + len(op.outputs), operands, "operands")
+    ranges = [loop_range(b, *operands[k : 3 * rank : rank]) for k in range(rank)]
     expect_count(len(op.outputs), reducers, "regions in scf.reduce")
 
-    def body(counters: list[Value], totals: Sequence[Value]) -> list[Value]:
+    def body(counters: Sequence[Value], totals: Sequence[Value]) -> list[Value]:
         steps = zip(reducers, totals, b.inline(op.body, counters), strict=True)
         return [b.inline(reducer, [total, value])[0] for reducer, total, value in steps]
 
@@ -123,25 +104,92 @@ def _forall(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
     limits = [mixed_scalars(b, op.attrs[name], given) for name in names]
     for each in limits[1:]:
         expect_count(len(limits[0]), each, "upper bounds and steps")
-    ranges = [_range(b, *each) for each in zip(*limits, strict=True)]
-    shared = list(arguments(op.body)[len(ranges) :])
+    ranges = [loop_range(b, *each) for each in zip(*limits, strict=True)]
+    shared, inits = list(arguments(op.body)[len(ranges) :]), list(given)
+    writes = [write for block in terminator(op.body).blocks for write in ops_of(block)]
+    if any(x.name != "tensor.parallel_insert_slice" or x.inputs[1] not in shared for x in writes):
+        raise Refusal("in_parallel may only insert slices into the shared_outs")
 
-    def body(counters: list[Value], values: Sequence[Value]) -> list[Value]:
+    def on_tensors(counters: Sequence[Value], values: Sequence[Value]) -> list[Value]:
         b.inline(op.body, [*counters, *values])
         updated = list(values)
-        for write in (write for block in terminator(op.body).blocks for write in ops_of(block)):
-            if write.name != "tensor.parallel_insert_slice" or write.inputs[1] not in shared:
-                raise Refusal("in_parallel may only insert slices into the shared_outs")
+        for write in writes:
             update, _, *others = map(b.lowered, write.inputs)
             number = shared.index(write.inputs[1])
             updated[number] = insert_slice(b, write, update, updated[number], *others)
         return updated
 
-    return _repeat(b, op, ranges, list(given), body)
+    if not b.memory.draft:
+        return _repeat(b, op, ranges, inits, on_tensors)
+    # No step may read what another writes, so each reads the first values and writes to memory.
+    targets = [access.allocate(b, "a result", x.type.shape, x.type.dtype) for x in inits]
+    for target, init in zip(targets, inits, strict=True):
+        access.assign(b, target, init)
+
+    def on_memory(counters: Sequence[Value], _: Sequence[Value]) -> list[Value]:
+        b.inline(op.body, [*counters, *inits])
+        for write in writes:
+            update, _, *others = map(b.lowered, write.inputs)
+            whole = targets[shared.index(write.inputs[1])]
+            access.assign(b, memref.sliced(b, write, whole, write.inputs[0].type, others), update)
+        return []
+
+    control.repeat(b, op, ranges, (), on_memory, is_parallel=True)
+    return [access.contents(b, target) for target in targets]
 
 
-def _while(b: Lowering, op: Op, *inits: Value) -> Sequence[Value]:
+def _invariant(b: Lowering, x: Value, loop: Op) -> Value | None:
+    """An integer that is the same in all of a loop's steps."""
+    source = maker(x)
+    if source is None or not loop.is_ancestor(source):
+        found: Value = b.lowered(x)
+        return found
+    is_constant = source.name == "arith.constant" and isinstance(source.attrs.get("value"), int)
+    return b.constant(source.attrs["value"], signless(x.type.dtype)) if is_constant else None
+
+
+def _counted(b: Lowering, op: Op, inits: Sequence[Any]) -> Sequence[Any] | None:
+    """`while i < n { ...; i += step }`, as branches spell a `for`, is taken for one."""
     before, after = op.blocks
+    taken, (condition, *passed) = list(arguments(before)), yielded(before)
+    work = [x for x in ops_of(before)[:-1] if x.name != "arith.constant"]
+    test = producer(condition)
+    if test is None or work != [test] or passed != taken or test.name != "arith.cmpi":
+        return None
+    predicate, sides = test.attrs.get("predicate"), list(test.inputs)
+    counter, limit = sides[::-1] if predicate in ("sgt", "ugt") else sides
+    if predicate not in ("slt", "ult", "sgt", "ugt") or counter not in taken:
+        return None
+    k = taken.index(counter)
+    advance, own = producer(yielded(after)[k]), arguments(after)[k]
+    if advance is None or advance.name != "arith.addi" or own not in advance.inputs:
+        return None
+    stop, step = (_invariant(b, x, op) for x in (limit, advance.inputs[advance.inputs[0] is own]))
+    if stop is None or step is None or (b.known(step) or [0])[0] <= 0:
+        return None
+    steps = loop_range(b, inits[k], stop, step, unsigned=predicate[0] == "u")
+
+    def body(i: Sequence[Value], values: Sequence[Any]) -> list[Any]:
+        results = b.inline(after, [*values[:k], *i, *values[k:]])
+        return [*results[:k], *results[k + 1 :]]
+
+    results = control.repeat(b, op, [steps], [*inits[:k], *inits[k + 1 :]], body)
+    return [*results[:k], steps.counter(maximum(steps.steps, 0)), *results[k:]]
+
+
+def _is_pure(block: Block) -> bool:
+    """Whether a region leaves memory as it is, and prints nothing."""
+    others = ("memref.", "affine.", "vector.", "func.", "gpu.", "linalg.", "bufferization.")
+    reads = ("memref.load", "memref.dim", "affine.load", "affine.apply")
+    return all(op.name in reads or not op.name.startswith(others) for op in walk(block))
+
+
+def _while(b: Lowering, op: Op, *inits: Any) -> Sequence[Any]:
+    before, after = op.blocks
+    if b.memory.draft and (counted := _counted(b, op, inits)) is not None:
+        return counted
+    effects, loop = b.effects(op), partial(control.while_loop, b, op)
+    has_memory = effects.uses_memory or effects.prints or b.memory.draft is not None
     taken, passed = {x: k for k, x in enumerate(arguments(before))}, yielded(before)[1:]
 
     def test(values: Sequence[Value]) -> Sequence[Value]:
@@ -149,20 +197,23 @@ def _while(b: Lowering, op: Op, *inits: Value) -> Sequence[Value]:
         expect(BOOLEAN, outcome[0])
         return outcome
 
-    if all(value in taken for value in passed):
+    if all(value in taken for value in passed) and (not has_memory or _is_pure(before)):
 
         def forwarded(values: Sequence[Value]) -> list[Value]:
             return [values[taken[value]] for value in passed]
 
         return forwarded(
-            b.while_(inits, lambda xs: test(xs)[0], lambda xs: b.inline(after, forwarded(xs)))
+            loop(inits, lambda xs: test(xs)[0], lambda xs: b.inline(after, forwarded(xs)))
         )
     # The first region does work too, so its condition is carried round. Rotating the loop lowers
     # that region twice, which would double the code at each level of a nest.
     may_nest = any(inner.name in ("scf.while", "func.call") for inner in walk(before))
     keeps_types = [x.type for x in taken] == [x.type for x in passed]
-    if not may_nest or (not keeps_types and any(DYNAMIC in x.type.shape for x in passed)):
-        return b.while_(test(inits), lambda xs: xs[0], lambda xs: test(b.inline(after, xs[1:])))[1:]
+    has_memrefs = any(x.type.container == "memref" for x in (*taken, *passed))
+    is_open = not keeps_types and any(DYNAMIC in x.type.shape for x in passed)
+    has_vectors = b.memory.draft and any(x.type.shape for x in (*taken, *passed))
+    if not may_nest or is_open or has_memrefs or has_vectors:
+        return loop(test(inits), lambda xs: xs[0], lambda xs: test(b.inline(after, xs[1:])))[1:]
     # The results travel in place of the arguments where they can, and else behind them.
     unset = (
         [] if keeps_types else [b.splat(x.type.shape, 0, signless(x.type.dtype)) for x in passed]
@@ -178,16 +229,9 @@ def _while(b: Lowering, op: Op, *inits: Value) -> Sequence[Value]:
     return final[len(final) - len(passed) :]
 
 
-def _if(b: Lowering, op: Op, condition: Value) -> Sequence[Value]:
+def _if(b: Lowering, op: Op, condition: Value) -> Sequence[Any]:
     expect(BOOLEAN, condition)
-    then, *otherwise = op.blocks
-    if op.outputs and not otherwise:
-        raise Refusal("there must be an else region, since there are results")
-    return b.if_(
-        condition,
-        lambda: b.inline(then, []),
-        lambda: b.inline(otherwise[0], []) if otherwise else [],
-    )
+    return control.if_regions(b, op, condition)
 
 
 def _index_switch(b: Lowering, op: Op, selector: Value) -> Sequence[Value]:
@@ -203,12 +247,14 @@ def _index_switch(b: Lowering, op: Op, selector: Value) -> Sequence[Value]:
             return b.inline(ordered[0][1], [])
         lower, upper = ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
         is_lower = b.compare("lt", selector, b.like(selector, upper[0][0]))
-        return b.if_(is_lower, lambda: search(lower), lambda: search(upper))
+        return control.branch(b, op, is_lower, lambda: search(lower), lambda: search(upper))
 
     def is_no_case(x: Value) -> Value:
         return b.all([b.compare("ne", x, b.like(x, case)) for case in cases])
 
-    return b.if_(
+    return control.branch(
+        b,
+        op,
         b.elementwise(is_no_case, selector),
         lambda: b.inline(default, []),
         lambda: search(sorted(zip(cases, blocks, strict=True), key=lambda pair: pair[0])),
@@ -216,11 +262,11 @@ def _index_switch(b: Lowering, op: Op, selector: Value) -> Sequence[Value]:
 
 
 RULES: dict[str, Rule] = {
-    "scf.for": _for,
-    "scf.parallel": _parallel,
-    "scf.forall": _forall,
-    "scf.while": _while,
-    "scf.if": _if,
-    "scf.index_switch": _index_switch,
+    "scf.for": control.raised(_for),
+    "scf.parallel": control.raised(_parallel),
+    "scf.forall": control.raised(_forall),
+    "scf.while": control.raised(_while),
+    "scf.if": control.raised(_if),
+    "scf.index_switch": control.raised(_index_switch),
     "scf.execute_region": lambda b, op: b.inline(op.body, []),
 }

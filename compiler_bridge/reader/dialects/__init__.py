@@ -20,6 +20,7 @@ DIALECTS = frozenset(
         *("builtin", "func", "arith", "math", "complex", "tensor", "linalg", "scf", "cf", "affine"),
         *("index", "vector", "shape", "ub", "ml_program", "util", "flow", "tm_tensor"),
         *("bufferization", "spirv", "hal", "core", "stablehlo", "chlo", "sdy", "tosa"),
+        *("memref", "gpu"),
     )
 )
 

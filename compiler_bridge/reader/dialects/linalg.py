@@ -106,7 +106,7 @@ def generic(p: Parser, op: Draft) -> None:
 
 
 def _destination_style(p: Parser, op: Draft, attribute: str | None) -> None:
-    op.types = [value.type for value in ins_and_outs(p, op) if value.type.container != "opaque"]
+    op.types = [value.type for value in ins_and_outs(p, op) if value.type.container != "memref"]
     if attribute is not None:
         p.expect(attribute, "=")
         op.attrs[attribute] = p.integers()

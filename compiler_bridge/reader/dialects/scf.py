@@ -26,7 +26,7 @@ def _body(p: Parser, named: Sequence[Argument] = ()) -> Block:
     return terminated(p, p.region(named), "scf.yield")
 
 
-def _carried(p: Parser, op: Draft, word: str) -> tuple[list[Argument], list[Value]]:
+def carried(p: Parser, op: Draft, word: str) -> tuple[list[Argument], list[Value]]:
     """`iter_args(%a = %x) -> (f32)`, or nothing."""
     if not p.accept(word):
         return [], []
@@ -44,11 +44,11 @@ def _for(p: Parser, op: Draft) -> None:
     for word in ("=", "to", "step"):
         p.expect(word)
         op.operands.append(p.operand())
-    carried, initial = _carried(p, op, "iter_args")
+    named, initial = carried(p, op, "iter_args")
     type = p.type() if p.accept(":") else INDEX
     p.check_types(op.operands, [type] * 3)
     op.operands += initial
-    op.blocks = [_body(p, [(counter, type), *carried])]
+    op.blocks = [_body(p, [(counter, type), *named])]
     p.attr_dict(op)
 
 
@@ -120,7 +120,7 @@ def _forall(p: Parser, op: Draft) -> None:
             bounds.append(mixed_list(p, "("))
     for name, (entries, _) in zip(("LowerBound", "UpperBound", "Step"), bounds, strict=True):
         op.attrs[f"static{name}"] = entries
-    shared, outputs = _carried(p, op, "shared_outs")
+    shared, outputs = carried(p, op, "shared_outs")
     set_segments(op, *(values for _, values in bounds), outputs)
     op.blocks = [terminated(p, p.region([*counters, *shared]), "scf.forall.in_parallel")]
     p.attr_dict(op)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from compiler_bridge.ir.ops import producer
 from compiler_bridge.reader.dialects import arith, func, ml_program
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
-from compiler_bridge.reader.syntax import family, passthrough, terminator
+from compiler_bridge.reader.syntax import family, passthrough, result_only, terminator
 
 
 def _global(p: Parser, op: Draft) -> None:
@@ -26,9 +27,50 @@ def _store(p: Parser, op: Draft) -> None:
     p.check_types(op.operands, [p.type()])
 
 
+def _indirect(p: Parser, op: Draft) -> None:
+    """`%pointer : P -> T` loads, and `%value, %pointer : T -> P` stores."""
+    p.accept("immutable")
+    op.operands = p.operands()
+    p.attr_dict(op)
+    p.expect(":")
+    first = p.type()
+    p.expect("->")
+    if op.name == "util.global.load.indirect":
+        op.types = [p.type()]
+        p.check_types(op.operands, [first])
+    else:
+        p.check_types(op.operands, [first, p.type()])
+
+
+def _assume(p: Parser, op: Draft) -> None:
+    """`%a<umin = 1>, %b[<udiv = 2>] : index, index`"""
+
+    def assumed() -> None:
+        op.operands.append(p.operand())
+        p.skip_brackets()
+
+    p.separated(assumed)
+    p.expect(":")
+    op.types = p.types()
+    p.check_types(op.operands, op.types)
+
+
+def _direct(p: Parser, op: Draft) -> None:
+    """An access through a global's address is read as an access of that global."""
+    address = producer(op.operands[-1]) if op.operands else None
+    if address is None or address.name != "util.global.address":
+        p.fail("the pointer must come straight from a util.global.address", op.start)
+    op.name, op.attrs["global"] = op.name.removesuffix(".indirect"), address.attrs.get("global")
+    op.operands.pop()
+
+
 SYNTAX: dict[str, Syntax] = {
     **family("util", "optimization_barrier do_not_optimize", passthrough),
+    **family("util", "global.load.indirect global.store.indirect", _indirect),
+    "util.assume.int": _assume,
     "util.call": func.call,
+    "util.global.address": ml_program.load,
+    "util.null": result_only,
     "util.func": func.function,
     "util.global": _global,
     "util.global.load": ml_program.load,
@@ -37,6 +79,7 @@ SYNTAX: dict[str, Syntax] = {
     "util.unfoldable_constant": arith.constant,
 }
 NORMALIZE: dict[str, Syntax] = {
+    **family("util", "global.load.indirect global.store.indirect", _direct),
     "util.call": func.renamed("func.call"),
     "util.func": func.as_function,
     "util.return": func.renamed("func.return"),

@@ -1,19 +1,24 @@
-"""The vector dialect's basic ops."""
+"""The vector dialect."""
 
 from __future__ import annotations
 
+from compiler_bridge.ir.ops import ops_of
 from compiler_bridge.ir.types import Type, scalar
+from compiler_bridge.reader.dialects import memref
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import (
     SHARED_SYNTAX,
+    arrow_types,
     conversion,
     family,
     index_operands,
     keywords,
     mixed_list,
     operands_and_attributes,
+    passthrough,
     result_only,
     set_segments,
+    terminator,
     uniform,
 )
 
@@ -46,6 +51,8 @@ def _insert(p: Parser, op: Draft) -> None:
 def _reduction(p: Parser, op: Draft) -> None:
     op.attrs["kind"] = p.plain()
     p.expect(",")
+    op.operands = p.operands()
+    p.accept(",")
     operands_and_attributes(p, op)
     p.expect(":")
     p.check_types(op.operands[:1], [p.type()])
@@ -116,6 +123,76 @@ def _outer_product(p: Parser, op: Draft) -> None:
     op.types = [Type("vector", types[0].dtype, types[0].shape + types[-1].shape)]
 
 
+def _contract(p: Parser, op: Draft) -> None:
+    trait = p.attribute()
+    if not isinstance(trait, dict):
+        p.fail("expected a dictionary with indexing_maps and iterator_types", op.start)
+    op.attrs |= {"kind": "add", **trait}
+    operands_and_attributes(p, op)
+    p.expect(":")
+    factors = p.types()
+    p.expect("into")
+    op.types = [p.type()]
+    p.check_types(op.operands, [*factors, *op.types])
+
+
+def _scan(p: Parser, op: Draft) -> None:
+    op.attrs["kind"] = p.plain()
+    p.expect(",")
+    passthrough(p, op)
+
+
+def _interleave(p: Parser, op: Draft) -> None:
+    """Deinterleave too."""
+    operands_and_attributes(p, op)
+    p.expect(":")
+    p.check_types(op.operands, [p.type()] * len(op.operands))
+    p.expect("->")
+    op.types = [p.type()] * (1 if op.name == "vector.interleave" else 2)
+
+
+def _access(p: Parser, op: Draft) -> None:
+    """`%v, %m[%i][%offsets], %mask, %other : types into T`, of which each op has some."""
+    if op.name == "vector.store":
+        op.operands = [p.operand()]
+        p.expect(",")
+    stored, (base, count) = list(op.operands), memref.subscripted(p, op)
+    others = p.listed("[", p.operand) if p.token == "[" else []
+    others += p.operands() if p.accept(",") else []
+    op.operands += others
+    p.attr_dict(op)
+    p.expect(":")
+    types = p.types()
+    if op.name == "vector.load":
+        op.types = [types.pop()]
+    p.check_types([base, *stored, *others], types)
+    if count != base.type.rank:
+        p.fail(f"{base.type} takes {base.type.rank} indices, not {count}", op.start)
+    if p.accept("into") or p.accept("->"):
+        op.types = [p.type()]
+
+
+def _mask(p: Parser, op: Draft) -> None:
+    op.operands = p.operands()
+    op.blocks = [block := p.region()]
+    last = ops_of(block)[-1:]
+    if not last or last[0].name != "vector.yield":
+        p.add(block, "vector.yield", last[0].outputs if last else ())
+    p.attr_dict(op)
+    p.expect(":")
+    p.check_types(op.operands[:1], [p.type()])
+    op.types = arrow_types(p)
+
+
+def _print(p: Parser, op: Draft) -> None:
+    op.operands = p.typed_operands()
+    op.attrs["punctuation"] = "newline"
+    while p.token in ("str", "punctuation"):
+        word = p.take()
+        op.attrs["stringLiteral" if word == "str" else word] = p.plain()
+    p.attr_dict(op)
+
+
 def _transfer(p: Parser, op: Draft) -> None:
     """`%t[%i], %padding, %mask : T, V` reads, and `%v, %t[%i], %mask : V, T` writes."""
     first = p.operands()
@@ -128,12 +205,21 @@ def _transfer(p: Parser, op: Draft) -> None:
     p.check_types(first, types[:-1] if reads else types)
     after = [rest[:1], rest[1:]] if reads else [rest]
     set_segments(op, *([value] for value in first), indices, *after)
-    op.types = types[-1:]
+    op.types = types[-1:] if reads or types[-1].container != "memref" else []
 
 
 SYNTAX: dict[str, Syntax] = {
     **SHARED_SYNTAX,
     **family("vector", "splat from_elements step create_mask", result_only),
+    **family("vector", "load store maskedload maskedstore gather scatter", _access),
+    **family("vector", "expandload compressstore", _access),
+    **family("vector", "interleave deinterleave", _interleave),
+    "vector.contract": _contract,
+    "vector.mask": _mask,
+    "vector.print": _print,
+    "vector.scan": _scan,
+    "vector.type_cast": conversion,
+    "vector.yield": terminator,
     "vector.constant_mask": _constant_mask,
     "vector.extract_strided_slice": _extract_slice,
     "vector.insert_strided_slice": _insert_slice,

@@ -3,7 +3,7 @@
 import type { Program } from "../../runtime.js";
 
 export interface Diagnostic {
-  severity: "error" | "warning";
+  severity: "error" | "warning" | "remark";
   message: string;
   line: number;
   column: number;

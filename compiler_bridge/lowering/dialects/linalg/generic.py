@@ -13,8 +13,8 @@ from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk, yielded
 from compiler_bridge.ir.types import signless
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.affine_maps import index_of
 from compiler_bridge.lowering.context import Lowering, Rule
-from compiler_bridge.lowering.dialects.affine import index_of
 from compiler_bridge.lowering.dialects.linalg.loops import Access, Operand, loop_extents, run_loops
 from compiler_bridge.lowering.operands import expect_count, integers
 

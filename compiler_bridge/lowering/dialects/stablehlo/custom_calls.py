@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any
 
 from xdsl.ir import Block
@@ -134,7 +135,8 @@ def _custom_call(b: Lowering, op: Op, *operands: Value) -> Any:
         return _TARGETS[target](b, op, *operands)
     # jax.debug.print returns nothing, or only the token that keeps prints in order.
     if "callback" in target and all(x.type.container == "opaque" for x in op.outputs):
-        b.warn(f"the Python callback @{target}, such as a jax.debug.print, is dropped")
+        # Few programs print, and the others need not wait for that to be imported.
+        import_module("compiler_bridge.lowering.dialects.runner").debug_print(b, op, operands)
         return operands[: len(op.outputs)]
     raise Refusal(f"@{target} {_advice(target)}")
 

@@ -30,7 +30,7 @@ class _Slice(NamedTuple):
     """The axes that the slice's own type has: it may leave out some of size 1."""
 
 
-def _kept_axes(static_sizes: Sequence[int], part: Type) -> list[int]:
+def kept_axes(static_sizes: Sequence[int], part: Type) -> list[int]:
     kept: list[int] = []
     for axis, entry in enumerate(static_sizes):
         wanted = part.shape[len(kept) : len(kept) + 1]
@@ -56,7 +56,7 @@ def _slice_of(b: Lowering, op: Op, whole: Value, part: Type, operands: Sequence[
         for end in (offsets[axis], offsets[axis] + (sizes[axis] - 1) * strides[axis]):
             margin = maximum(minimum(end, extent - 1 - end), -sizes[axis])
             require(b, margin, f"the slice runs out of dimension {axis} of {whole.type}")
-    return _Slice(offsets, sizes, strides, _kept_axes(op.attrs["static_sizes"], part))
+    return _Slice(offsets, sizes, strides, kept_axes(op.attrs["static_sizes"], part))
 
 
 def _extract_slice(b: Lowering, op: Op, x: Value, *operands: Value) -> Value:

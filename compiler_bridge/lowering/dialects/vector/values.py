@@ -1,4 +1,4 @@
-"""The `vector` dialect's ops on values. A vector lowers to a tensor of its shape."""
+"""The ops that make vectors and rearrange them."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, delinearize, product
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.ir.types import is_float
+from compiler_bridge.ir.types import bit_width, is_complex
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects.arith import bitcast
-from compiler_bridge.lowering.dialects.linalg.loops import Operand, loop_extents, run_loops
+from compiler_bridge.lowering.dialects.stablehlo.conversion import join_bits, split_bits
 from compiler_bridge.lowering.dialects.tensor.creation import from_elements, splat
 from compiler_bridge.lowering.operands import (
     FLOAT,
@@ -21,22 +21,9 @@ from compiler_bridge.lowering.operands import (
     integers,
     mixed,
     require,
+    result_dtype,
     tensor_of,
 )
-
-_FLOAT_KINDS = {"add": "addf", "mul": "mulf"} | {
-    kind: kind for kind in ("minnumf", "maxnumf", "minimumf", "maximumf")
-}
-_INTEGER_KINDS = {kind: f"{kind}i" for kind in ("add", "mul", "and", "or", "xor")} | {
-    kind: kind for kind in ("minsi", "maxsi", "minui", "maxui")
-}
-
-
-def _combining_op(op: Op, dtype: str) -> str:
-    kinds, kind = _FLOAT_KINDS if is_float(dtype) else _INTEGER_KINDS, op.attrs.get("kind", "add")
-    if kind not in kinds:
-        raise Refusal(f"the kind <{kind}> cannot combine {dtype}")
-    return f"arith.{kinds[kind]}"
 
 
 def _offsets(
@@ -53,7 +40,9 @@ def _offsets(
 
 
 def _position(b: Lowering, op: Op, operands: Sequence[Value]) -> list[Index]:
-    return mixed(op.attrs["static_position"], iter(operands), b.as_index)
+    """The position -1 gives poison, which any element may stand for."""
+    entries = [0 if n == -1 else n for n in op.attrs["static_position"]]
+    return mixed(entries, iter(operands), b.as_index)
 
 
 def _extract(b: Lowering, op: Op, x: Value, *operands: Value) -> Value:
@@ -92,28 +81,6 @@ def _shuffle(b: Lowering, op: Op, x: Value, y: Value) -> Value:
     )
 
 
-def _reduction(b: Lowering, op: Op, x: Value, *start: Value) -> Value:
-    name = _combining_op(op, common_dtype(x, *start))
-    total = b.generate((), lambda _: b.reduce(name, x.type.shape, lambda k: b.load(x, k)))
-    return b.op(name, total, *start) if start else total
-
-
-def _multi_reduction(b: Lowering, op: Op, x: Value, start: Value) -> Sequence[Value]:
-    name, axes = _combining_op(op, common_dtype(x, start)), integers(op.attrs["reduction_dims"])
-    loops = range(x.type.rank)
-    views.check_axes(axes, len(loops))
-    source, output = Operand(x, loops), Operand(start, [k for k in loops if k not in axes])
-    extents = loop_extents(b, len(loops), [source, output])
-    return run_loops(b, extents, [source], [output], lambda _, xs, ys: [b.op(name, *ys, *xs)])
-
-
-def _outer_product(b: Lowering, op: Op, x: Value, y: Value, *start: Value) -> Value:
-    name = _combining_op(op, common_dtype(x, y, *start))
-    shape = [*x.type.shape, *y.type.shape]
-    outer = b.generate(shape, lambda i: b.mul(b.load(x, i[:1]), b.load(y, i[1:])))
-    return b.op(name, outer, *start) if start else outer
-
-
 def _mask(b: Lowering, op: Op, sizes: Sequence[Value]) -> Value:
     def element(i: Sequence[Index]) -> Value:
         pairs = zip(i or [0], sizes, strict=True)
@@ -122,44 +89,39 @@ def _mask(b: Lowering, op: Op, sizes: Sequence[Value]) -> Value:
     return b.generate(op.result.type.shape, element)
 
 
-def _transfer_axes(op: Op, x: Value, rank: int, extra: Sequence[Value]) -> range:
-    """The axes of the tensor that the vector's axes run along."""
-    axes = range(x.type.rank - rank, x.type.rank)
-    mapping = op.attrs.get("permutation_map")
-    is_plain = mapping is None or [str(e) for e in mapping.results] == [f"d{k}" for k in axes]
-    if extra or not is_plain or axes.start < 0:
-        raise Refusal("only transfers along the last dimensions, with no mask, are supported")
-    return axes
+def _bitcast(b: Lowering, op: Op, x: Value) -> Value:
+    """The last axis changes its length, to keep its bits."""
+    type, dtype = op.result.type, result_dtype(op)
+    given, wanted = bit_width(x.type.dtype), bit_width(dtype)
+    if given == wanted:
+        same: Value = bitcast(b, op, x)
+        return same
+    if not type.shape or max(given, wanted) % min(given, wanted) or is_complex(dtype):
+        raise Refusal(f"the bits of {op.inputs[0].type} do not make a {type}")
+    if given > wanted:
+        return b.reshape(split_bits(b, x, dtype), type.shape)
+    return join_bits(b, b.reshape(x, [*type.shape, wanted // given]), dtype)
 
 
-def _read(b: Lowering, op: Op, x: Value, *operands: Value) -> Value:
-    padding, *extra = operands[x.type.rank :]
-    axes = _transfer_axes(op, x, op.result.type.rank, extra)
-    starts = [b.as_index(operand) for operand in operands[: x.type.rank]]
-
-    def element(i: Sequence[Index]) -> Value:
-        place = [start + k for start, k in zip(starts, [*[0] * axes.start, *i], strict=True)]
-        return b.select(b.inside(place, x.type.shape), b.load(x, place), b.load(padding, ()))
-
-    return b.generate(op.result.type.shape, element)
+def _interleave(b: Lowering, op: Op, x: Value, y: Value) -> Value:
+    common_dtype(x, y)
+    shape = b.same_shape(x.type, y.type)
+    pairs = b.generate(
+        [*shape, 2], lambda i: b.select(b.equal(i[-1], 0), b.load(x, i[:-1]), b.load(y, i[:-1]))
+    )
+    return b.reshape(pairs, op.result.type.shape)
 
 
-def _write(b: Lowering, op: Op, part: Value, x: Value, *operands: Value) -> Sequence[Value]:
-    common_dtype(part, x)
-    axes = _transfer_axes(op, x, part.type.rank, operands[x.type.rank :])
-    starts = [b.as_index(operand) for operand in operands]
-
-    def write(i: Sequence[Index], _: Sequence[Value]) -> tuple[Value, list[Index], list[Value]]:
-        place = [start + k for start, k in zip(starts, [*[0] * axes.start, *i], strict=True)]
-        return b.inside(place, x.type.shape), place, [b.load(part, i)]
-
-    return b.scatter([x], part.type.shape, write)
+def _deinterleave(b: Lowering, op: Op, x: Value) -> list[Value]:
+    shape = op.result.type.shape
+    pairs = b.reshape(x, [*shape, 2])
+    return [b.generate(shape, lambda i, k=k: b.load(pairs, [*i, k])) for k in range(2)]  # type: ignore[misc]
 
 
 RULES: dict[str, Rule] = {
     "vector.splat": splat,
     "vector.from_elements": from_elements,
-    "vector.bitcast": bitcast,
+    "vector.bitcast": _bitcast,
     "vector.broadcast": lambda b, op, x: views.broadcast_to(b, x, op.result.type.shape),
     "vector.shape_cast": lambda b, op, x: b.reshape(x, op.result.type.shape),
     "vector.transpose": lambda b, op, x: views.transpose(b, x, integers(op.attrs["permutation"])),
@@ -173,13 +135,10 @@ RULES: dict[str, Rule] = {
         b, part, x, integers(op.attrs["offsets"])
     ),
     "vector.shuffle": _shuffle,
-    "vector.reduction": _reduction,
-    "vector.multi_reduction": _multi_reduction,
-    "vector.outerproduct": _outer_product,
     "vector.create_mask": lambda b, op, *sizes: _mask(b, op, sizes),
     "vector.constant_mask": lambda b, op: _mask(
         b, op, [b.constant(size, "i64") for size in integers(op.attrs["mask_dim_sizes"])]
     ),
-    "vector.transfer_read": _read,
-    "vector.transfer_write": _write,
+    "vector.interleave": _interleave,
+    "vector.deinterleave": _deinterleave,
 }
