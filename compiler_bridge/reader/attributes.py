@@ -25,7 +25,7 @@ class AttributeParser(TypeParser):
         super().__init__(source, limits)
         self.resources = Resources(self)
         self.constant_type = UNREAD
-        """The type of the last dense constant."""
+        """The type of the last number or dense constant."""
         self.implied_type: Type | None = None
         """The type of the next, where custom syntax leaves it out."""
 
@@ -35,7 +35,10 @@ class AttributeParser(TypeParser):
         if self.at_number():
             number = self.number()
             text = self.source[start : self.start].split("//")[0].strip()
-            return self.typed_number(text, self.type(), start) if self.accept(":") else number
+            if not self.accept(":"):
+                return number
+            self.constant_type = self.type()
+            return self.typed_number(text, self.constant_type, start)
         value = self.plain()
         if self.source[start] == '"' and self.accept(":"):
             self.type()

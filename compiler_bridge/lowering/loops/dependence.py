@@ -147,7 +147,7 @@ def stale_reads(nest: Nest) -> set[Op | None]:
         owner, same = parent(snapshot), loops_around(snapshot)
         for write in (a for a in found if a.is_write and a.buffer is read.buffer):
             is_after = nest.order[write.op] > nest.order[snapshot]
-            if is_after and owner and owner.is_ancestor(write.op):
-                if may_precede(nest, write, read, same):
-                    stale.add(snapshot.attrs["source"])
+            is_between = is_after and owner and owner.is_ancestor(write.op)
+            if is_between and may_precede(nest, write, read, same):
+                stale.add(snapshot.attrs["source"])
     return stale

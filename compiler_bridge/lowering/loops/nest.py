@@ -112,7 +112,6 @@ class Nest:
 
         With `control`, an op also needs the loops and branches around it.
         """
-        around = set(ancestors(scope))
         found: Slice = set()
         pending = list(roots)
         while pending:
@@ -124,9 +123,8 @@ class Nest:
                 pending += self._needs(item, scope)
                 if control and item is not scope and (owner := parent(item)):
                     pending.append(owner)
-            elif (op := maker(item)) in self.order and op is not None and op not in around:
-                if op is scope or scope.is_ancestor(op):
-                    pending += [op, *_sources(item, op)]
+            elif (op := maker(item)) and op in self.order and scope.is_ancestor(op):
+                pending += [op, *_sources(item, op)]
         return found
 
     def _needs(self, op: Op, scope: Op) -> list[Op | Value]:

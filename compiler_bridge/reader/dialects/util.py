@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from compiler_bridge.ir.ops import producer
+from compiler_bridge.ir.types import scalar
 from compiler_bridge.reader.dialects import arith, func, ml_program
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import family, passthrough, result_only, terminator
@@ -14,8 +15,8 @@ def _global(p: Parser, op: Draft) -> None:
     if p.accept(":"):
         op.attrs["type"] = p.type()
     if p.accept("="):
-        op.attrs["initial_value"] = p.attribute()
-        op.attrs.setdefault("type", p.constant_type)
+        op.attrs["initial_value"] = value = p.attribute()
+        op.attrs.setdefault("type", scalar("i1") if isinstance(value, bool) else p.constant_type)
 
 
 def _store(p: Parser, op: Draft) -> None:
