@@ -53,7 +53,8 @@ class BoundLoops(Pass):
     def apply(self, module: Op, compilation: Compilation) -> None:
         for function in functions(module):
             kernels = [op for op in host_ops(function.body) if op.name in KERNELS]
-            if sum(map(_bound, kernels)):
+            # A launch's loops are bounded by what builds it, since its memory is not state to save.
+            if sum(_bound(op) for op in kernels if op.name != "kernel.launch"):
                 remove_dead_ops(function.body)
 
 
