@@ -34,6 +34,7 @@ _CALLEES = {
 _SUMS = ("arith.addf", "arith.subf")
 # Up to this power, repeated products are as accurate as pow.
 _MOST_FACTORS = 4
+_MINUS_INFINITY = -(2**23)
 
 
 def _power(b: Builder, op: Op) -> Value:
@@ -41,10 +42,26 @@ def _power(b: Builder, op: Op) -> Value:
     known = number(exponent)
     if known is not None and known in range(1, _MOST_FACTORS + 1):
         return reduce(b.mul, [base] * int(known))
+    if known is not None and known in range(-2, 0):
+        return b.op("arith.divf", b.like(base, 1), reduce(b.mul, [base] * int(-known)))
+    if known in (0.5, 1.5, -0.5, -1.5):
+        return _half_power(b, base, known)
     if op.name == "math.powf":
         return call(b, "pow_f32", base, exponent)
     odd = b.convert(b.op("arith.andi", exponent, b.like(exponent, 1)), "i1")
     return call(b, "pow_whole", base, b.convert(exponent, "f32"), odd)
+
+
+def _half_power(b: Builder, base: Value, exponent: float) -> Value:
+    """Unlike a root, a power takes -inf for inf, and gives no negative zero or infinity."""
+    bits = b.op("arith.bitcast", base, dtype="i32")
+    base = b.select(
+        b.compare("eq", bits, b.like(bits, _MINUS_INFINITY)), b.op("math.absf", base), base
+    )
+    root = b.op("math.sqrt" if exponent > 0 else "math.rsqrt", base)
+    if abs(exponent) > 1:
+        root = b.mul(root, base if exponent > 0 else b.mul(root, root))
+    return b.op("math.absf", root)
 
 
 def _divide(b: Builder, op: Op) -> Value | None:

@@ -103,3 +103,13 @@ def test_sincos_is_two_ops(filecheck):
 
 def test_a_float_function_refuses_integers(refusal):
     assert "expected floating-point" in complaint(refusal, "%a: i32", "%r = math.exp %a : i32")
+
+
+@pytest.mark.parametrize("exponent", [-2.0, -1.5, -1.0, -0.5, 0.5, 1.5])
+def test_a_constant_power_is_roots_and_products(run, exponent):
+    x = np.float32([0, -0.0, np.inf, -np.inf, np.nan, -2, 1, 4, *np.geomspace(1e-18, 1e18, 999)])
+    body = f"%e = arith.constant dense<{exponent}> : !a\n%r0 = math.powf %a, %e : !a"
+    with np.errstate(all="ignore"):
+        # An array of exponents keeps NumPy from taking a root itself.
+        expected = np.power(x.astype(float), np.full(x.shape, exponent)).astype(np.float32)
+    check(run, body, [x], [expected], rtol=8 * 2.0**-23, atol=0)

@@ -1,8 +1,9 @@
 """Discrete Fourier transforms of any length, over a tensor's last axes.
 
-A length with small prime factors takes one Stockham pass for each radix. Any other becomes a
-convolution of a power-of-two length, by Bluestein's method. Twiddles come from tables worked out
-here in double precision, since WGSL promises `sin` and `cos` only to 11 bits.
+A length with small prime factors takes one Stockham pass for each radix, which on a large tensor
+is one of `workgroup_fft.py`. Any other becomes a convolution of a power-of-two length, by
+Bluestein's method. Twiddles come from tables worked out here in double precision, since
+WGSL promises `sin` and `cos` only to 11 bits.
 """
 
 from __future__ import annotations
@@ -13,10 +14,12 @@ from collections.abc import Sequence
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.index import Index, maximum
+from compiler_bridge.ir.index import Index, maximum, product
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.types import is_complex, part_dtype
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.algorithms.workgroup_fft import FftPass, Roots, pass_radices
+from compiler_bridge.lowering.algorithms.workgroups import pays
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
 
@@ -81,12 +84,13 @@ def _transform(b: Lowering, x: Value, axis: int, inverse: bool) -> Value:
         raise Refusal(f"an axis of {length} elements is above the limit of {_LONGEST_AXIS}")
     if length <= 1 or 0 in x.type.shape:
         return x
-    x = _unscaled(b, x, axis, length, 1 if inverse else -1)
-    return _scaled(b, x, 1 / length) if inverse else x
+    return _passes(b, x, axis, length, 1 if inverse else -1, 1 / length if inverse else 1)
 
 
 def _scaled(b: Lowering, x: Value, factor: float) -> Value:
     dtype = x.type.dtype
+    if factor == 1:
+        return x
 
     def element(z: Value) -> Value:
         parts = [b.op(name, z, dtype=part_dtype(dtype)) for name in ("complex.re", "complex.im")]
@@ -108,16 +112,27 @@ def _radices(length: int) -> list[int] | None:
     return [*radices, length]
 
 
-def _unscaled(b: Lowering, x: Value, axis: int, length: int, sign: int) -> Value:
-    radices = _radices(length)
+def _passes(b: Lowering, x: Value, axis: int, length: int, sign: int, scale: float = 1) -> Value:
+    large = (
+        pass_radices(length, product(x.type.shape[axis + 1 :]) == 1)
+        if pays(b, x.type.shape)
+        else None
+    )
+    radices = large or _radices(length)
     if radices is None:
-        return _bluestein(b, x, axis, length, sign)
+        return _scaled(b, _bluestein(b, x, axis, length, sign), scale)
     roots = _roots_of_unity(b, length, sign, x.type.dtype)
     done = 1
+    if large:
+        for radix in large:
+            own = Roots(roots, _roots_of_unity(b, radix, sign, x.type.dtype), sign)
+            x = FftPass(b, x, axis, own, done, radix, scale if done == 1 else 1).result()
+            done *= radix
+        return x
     for radix in radices:
         x = _stockham_pass(b, x, axis, roots, done, radix)
         done *= radix
-    return x
+    return _scaled(b, x, scale)
 
 
 def _roots_of_unity(b: Lowering, count: int, sign: int, dtype: str) -> Value:
@@ -175,9 +190,9 @@ def _bluestein(b: Lowering, x: Value, axis: int, length: int, sign: int) -> Valu
         value = b.op("complex.conj", b.load(chirp, [distance]))
         return b.select(b.less(distance, length), value, b.like(value, 0))
 
-    kernel = _unscaled(b, b.generate([padded], kernel_element), 0, padded, -1)
+    kernel = _passes(b, b.generate([padded], kernel_element), 0, padded, -1)
     none = [0] * x.type.rank
     zero = b.splat([], 0, x.type.dtype)
     signal = views.pad(b, times(x, chirp), zero, none, replaced(none, axis, padded - length))
-    spectrum = times(_unscaled(b, signal, axis, padded, -1), _scaled(b, kernel, 1 / padded))
-    return times(_leading(b, _unscaled(b, spectrum, axis, padded, 1), axis, length), chirp)
+    spectrum = times(_passes(b, signal, axis, padded, -1), _scaled(b, kernel, 1 / padded))
+    return times(_leading(b, _passes(b, spectrum, axis, padded, 1), axis, length), chirp)

@@ -10,10 +10,12 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from compiler_bridge.diagnostics import Refusal
-from compiler_bridge.ir.index import Index, bounds, maximum, minimum
+from compiler_bridge.ir.index import INT32_MAX, Index, bounds, maximum, minimum
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.algorithms.keyed_order import order_by, suits
+from compiler_bridge.lowering.algorithms.sort_keys import find_keys, total_order_key
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
 
@@ -41,6 +43,16 @@ def by_value(b: Lowering, *, descending: bool = False, unsigned: bool = False) -
     return before
 
 
+def by_key(b: Lowering, *, descending: bool = False) -> Comparator:
+    """`by_value` on floats, as a comparison of integer keys, which a sort can do without."""
+
+    def key(x: Value) -> Value:
+        own = b.select(b.compare("eq", x, b.like(x, 0)), b.index(0), total_order_key(b, x))
+        return b.select(b.op("math.isnan", x, dtype="i1"), b.index(INT32_MAX), own)
+
+    return lambda x, y: b.compare("gt" if descending else "lt", key(x[0]), key(y[0]))
+
+
 def sort(b: Lowering, operands: Sequence[Value], axis: int, before: Comparator) -> list[Value]:
     """The operands, all of one shape, in stable order."""
     order = argsort(b, operands, axis, before)
@@ -52,8 +64,7 @@ def top_k(b: Lowering, x: Value, k: Index, axis: int, before: Comparator) -> lis
     views.check_axes([axis], x.type.rank)
     if bounds(k)[1] < 0 or bounds(x.type.shape[axis] - k)[1] < 0:
         raise Refusal(f"cannot take {k} of {x.type.shape[axis]} elements")
-    sizes = replaced(x.type.shape, axis, k)
-    order = views.strided_slice(b, argsort(b, [x], axis, before), [0] * x.type.rank, sizes)
+    order = argsort(b, [x], axis, before, k)
     return [take(b, x, order, axis), order]
 
 
@@ -90,12 +101,29 @@ def take(b: Lowering, x: Value, order: Value, axis: int) -> Value:
     )
 
 
-def argsort(b: Lowering, operands: Sequence[Value], axis: int, before: Comparator) -> Value:
-    """The order of a stable sort: short runs are ranked, and then merged in pairs."""
+def argsort(
+    b: Lowering,
+    operands: Sequence[Value],
+    axis: int,
+    before: Comparator,
+    wanted: Index | None = None,
+) -> Value:
+    """The order of a stable sort, or its first `wanted` places."""
     shape = views.common_shape(b, [x.type.shape for x in operands])
     views.check_axes([axis], len(shape))
     if any(x.type.rank != len(shape) for x in operands):
         raise Refusal("the operands of a sort must have one shape")
+    wanted = shape[axis] if wanted is None else wanted
+    if suits(b, shape, axis) and (keys := find_keys(b, operands, before)):
+        return order_by(b, keys, axis, wanted)
+    order = _by_merging(b, operands, shape, axis, before)
+    return views.strided_slice(b, order, [0] * len(shape), replaced(shape, axis, wanted))
+
+
+def _by_merging(
+    b: Lowering, operands: Sequence[Value], shape: Sequence[Index], axis: int, before: Comparator
+) -> Value:
+    """For any comparator: short runs are ranked, and then merged in pairs."""
     length = shape[axis]
     if bounds(length)[1] <= 1 or 0 in shape:
         return views.iota(b, shape, axis, "i32")

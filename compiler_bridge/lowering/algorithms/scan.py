@@ -8,6 +8,8 @@ from typing import TypeAlias
 from compiler_bridge.ir.index import INT32_MAX, Index, bounds, maximum, minimum
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.lowering import views
+from compiler_bridge.lowering.algorithms.workgroup_scan import MOST_OPERANDS, scan_in_tiles
+from compiler_bridge.lowering.algorithms.workgroups import pays
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
 
@@ -17,17 +19,30 @@ Combiner: TypeAlias = Callable[[Sequence[Value], Sequence[Value]], Sequence[Valu
 # Each element walks its own block, so a longer block is more work and fewer kernels.
 _BLOCK = 32
 _SHORT_AXIS = 128
+_TINY_AXIS = 4
 
 
 def scan(
-    b: Lowering, operands: Sequence[Value], axis: int, combine: Combiner, *, reverse: bool = False
+    b: Lowering,
+    operands: Sequence[Value],
+    axis: int,
+    combine: Combiner,
+    *,
+    reverse: bool = False,
+    finish: Callable[[Sequence[Value]], Sequence[Value]] | None = None,
 ) -> list[Value]:
     """Element i joins elements 0 to i, or in reverse the last down to i.
 
-    `combine` must be associative. It need not commute, nor have an identity.
+    `combine` must be associative. It need not commute, nor have an identity. `finish` is applied
+    to each element of the result.
     """
     shape = operands[0].type.shape
     views.check_axes([axis], len(shape))
+    if pays(b, shape) and len(operands) <= MOST_OPERANDS and bounds(shape[axis])[1] > _TINY_AXIS:
+        return list(scan_in_tiles(b, operands, axis, combine, finish or list, reverse))
+    if finish is not None:
+        scanned = scan(b, operands, axis, combine, reverse=reverse)
+        return list(b.elementwise_many(lambda *element: finish(element), *scanned))
     if reverse:
         scanned = scan(b, [views.reverse(b, x, [axis]) for x in operands], axis, combine)
         return [views.reverse(b, x, [axis]) for x in scanned]

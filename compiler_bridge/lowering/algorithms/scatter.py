@@ -1,38 +1,41 @@
-"""Scatter with repeated indices, for any dtype and combiner, with no atomics.
+"""Scatter with repeated indices, for any dtype and combiner.
 
 Updates that land on one element form a *group*, and share a *key*: that element's position.
-One thread writes each group, taking its updates in row-major order, so results are repeatable.
+In the plain forms here, one thread writes each group, taking its updates in row-major order. Many
+updates go by atomics or by segments, where the combiner allows. Results are the same on every run.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
 
 from compiler_bridge.ir.index import (
     Index,
     bounds,
     ceil_divide,
-    delinearize,
-    linearize,
     minimum,
-    product,
 )
-from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.ops import Value, arguments, producer, yielded
+from compiler_bridge.lowering.algorithms.atomic_scatter import by_atomics, by_last_update
 from compiler_bridge.lowering.algorithms.ordering import argsort, by_value, take
 from compiler_bridge.lowering.algorithms.scan import Combiner, scan
+from compiler_bridge.lowering.algorithms.scatter_updates import Updates, Write
+from compiler_bridge.lowering.algorithms.segmented_scatter import by_segments
+from compiler_bridge.lowering.algorithms.workgroups import pays, traced
 from compiler_bridge.lowering.context import Lowering
-
-Write: TypeAlias = tuple[Value, Sequence[Index], Sequence[Value]]
-"""Whether an update happens, the indices that it lands on, and a scalar for each destination."""
 
 # Up to this many updates, comparing every pair of keys is faster than sorting them.
 _FEW_UPDATES = 256
 # lavapipe ends a thread's loops after 65,535 steps, and real drivers have a watchdog.
 _LONGEST_WALK = 16384
-_DROPPED = -1
+_COMMUTATIVE = {
+    f"arith.{name}"
+    for name in (
+        *("addi", "muli", "andi", "ori", "xori", "maxsi", "minsi", "maxui", "minui"),
+        *("addf", "mulf", "maximumf", "minimumf", "maxnumf", "minnumf"),
+    )
+} | {"complex.add", "complex.mul"}
 
 
 def scatter(
@@ -57,7 +60,7 @@ def scatter(
     shape = dests[0].type.shape
     if 0 in domain or 0 in shape:
         return list(dests)
-    updates = _Updates(b, shape, domain, update, whole_axes or {})
+    updates = Updates(b, shape, domain, update, whole_axes or {})
     if unique or updates.count == 1:
 
         def write(i: Sequence[Index], current: Sequence[Value]) -> Write:
@@ -69,58 +72,30 @@ def scatter(
         return list(b.scatter(dests, domain, write))
     if bounds(updates.count)[1] <= _FEW_UPDATES:
         return _by_comparing(updates, dests, combine or (lambda _, new: new))
+    if pays(b, domain) and (results := _in_workgroups(updates, dests, combine)):
+        return results
     return _by_sorting(updates, dests, combine, associative)
 
 
-@dataclass
-class _Updates:
-    """The updates, numbered from 0 to `count`. Each has a *lane* for every whole-axis index."""
-
-    b: Lowering
-    shape: Sequence[Index]
-    domain: Sequence[Index]
-    update: Callable[[Sequence[Index]], Write]
-    whole_axes: Mapping[int, int]
-
-    def __post_init__(self) -> None:
-        self.lanes = [self.domain[axis] for axis in self.whole_axes]
-        self.count = product(_without(self.domain, list(self.whole_axes)))
-
-    def at(self, number: Index, lane: Sequence[Index]) -> Write:
-        return self.update(_indices(number, self.domain, list(self.whole_axes), lane))
-
-    def place(self, key: Value, lane: Sequence[Index]) -> list[Index]:
-        position = self.b.clamp_index(key, 2**31 - 1)
-        return _indices(position, self.shape, list(self.whole_axes.values()), lane)
-
-    def is_kept(self, key: Value) -> Value:
-        return self.b.compare("ne", key, self.b.like(key, _DROPPED))
-
-    def keys(self) -> Value:
-        b, whole = self.b, list(self.whole_axes.values())
-
-        def key(i: Sequence[Index]) -> Value:
-            happens, place, _ = self.at(i[0], [0] * len(whole))
-            position = linearize(_without(place, whole), _without(self.shape, whole))
-            kept = b.all([happens, b.inside(place, self.shape)])
-            return b.select(kept, b.index(position), b.constant(_DROPPED, "i32"))
-
-        return b.generate([self.count], key)
+def _in_workgroups(
+    updates: Updates, dests: Sequence[Value], combine: Combiner | None
+) -> list[Value] | None:
+    if combine is None:
+        return by_last_update(updates, dests)
+    if len(dests) > 1:
+        return None
+    with traced(updates.b, [dests[0].type.dtype], combine) as draft:
+        op = producer(yielded(draft.body)[0])
+        if (
+            op is None
+            or op.name not in _COMMUTATIVE
+            or set(op.inputs) != set(arguments(draft.body))
+        ):
+            return None
+    return [by_atomics(updates, dests[0], op.name) or by_segments(updates, dests[0], op.name)]
 
 
-def _without(entries: Sequence[Index], axes: Sequence[int]) -> list[Index]:
-    return [entry for axis, entry in enumerate(entries) if axis not in axes]
-
-
-def _indices(
-    position: Index, shape: Sequence[Index], whole: Sequence[int], lane: Sequence[Index]
-) -> list[Index]:
-    """The indices with `lane` on the whole axes, and this row-major position on the others."""
-    others = iter(delinearize(position, _without(shape, whole)))
-    return [lane[whole.index(k)] if k in whole else next(others) for k in range(len(shape))]
-
-
-def _by_comparing(updates: _Updates, dests: Sequence[Value], combine: Combiner) -> list[Value]:
+def _by_comparing(updates: Updates, dests: Sequence[Value], combine: Combiner) -> list[Value]:
     """Each update looks at every other, and the first of a group writes for it."""
     b, keys = updates.b, updates.keys()
 
@@ -143,7 +118,7 @@ def _by_comparing(updates: _Updates, dests: Sequence[Value], combine: Combiner) 
 
 
 def _by_sorting(
-    updates: _Updates, dests: Sequence[Value], combine: Combiner | None, associative: bool
+    updates: Updates, dests: Sequence[Value], combine: Combiner | None, associative: bool
 ) -> list[Value]:
     """Sorting by key makes each group a run, and one end of the run writes for it."""
     b, count, unsorted = updates.b, updates.count, updates.keys()
@@ -170,7 +145,7 @@ def _by_sorting(
 
 
 def _walking_runs(
-    updates: _Updates,
+    updates: Updates,
     dests: Sequence[Value],
     keys: Value,
     values: Sequence[Value],

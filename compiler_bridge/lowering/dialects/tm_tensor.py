@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from compiler_bridge.ir.index import Index, maximum, minimum
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, yielded
 from compiler_bridge.lowering import views
-from compiler_bridge.lowering.algorithms.ordering import Comparator, by_value, sort
+from compiler_bridge.lowering.algorithms.ordering import Comparator, by_key, sort
 from compiler_bridge.lowering.algorithms.scan import scan
-from compiler_bridge.lowering.algorithms.scatter import Write, scatter
+from compiler_bridge.lowering.algorithms.scatter import scatter
+from compiler_bridge.lowering.algorithms.scatter_updates import Write
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects.linalg.softmax import softmax
 from compiler_bridge.lowering.operands import FLOAT, common_dtype, expect, expect_count
@@ -94,7 +95,12 @@ def _comparator(b: Lowering, op: Op) -> Comparator:
     if inner is not None and inner.name == "arith.cmpf" and inner.attrs["predicate"][1] in "lg":
         # A bare comparison gives NaN no place. PyTorch sorts it as the greatest.
         swapped = inner.inputs[0] is not arguments(op.body)[0]
-        return by_value(b, descending=(inner.attrs["predicate"][1] == "g") != swapped)
+        return by_key(b, descending=(inner.attrs["predicate"][1] == "g") != swapped)
+
+    if inner is not None and inner.name == "arith.cmpi" and inner.attrs["predicate"][1] in "lg":
+        order = 1 if inner.inputs[0] is arguments(op.body)[0] else -1
+        strict = inner.attrs["predicate"][:2] + "t"
+        return lambda x, y: b.op("arith.cmpi", *[x[0], y[0]][::order], dtype="i1", predicate=strict)
 
     def in_order(first: Sequence[Value], second: Sequence[Value]) -> Value:
         pairs = zip(first, second, strict=True)

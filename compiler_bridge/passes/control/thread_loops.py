@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import TypeAlias
 
 from xdsl.ir import Block
@@ -245,7 +245,8 @@ class _Needs:
 
 def _run(b: TensorBuilder, op: Op, shape: Indices, point: Indices) -> Values:
     """One thread's elements of the results of one shape."""
-    thread = _Thread(b, _Needs(op, shape, point).kept)
+    needs = _Needs(op, shape, point)
+    thread = _Thread(b, needs.kept)
     first, last = op.blocks[0], op.blocks[-1]
     wanted = [k for k, x in enumerate(op.outputs) if x.type.shape == shape]
     carried = arguments(last)
@@ -261,7 +262,11 @@ def _run(b: TensorBuilder, op: Op, shape: Indices, point: Indices) -> Values:
     if op.name == "core.if":
         return b.if_(op.inputs[0], *(partial(run, block, wanted, point) for block in op.blocks))
     inits = thread.state(op.inputs, carried)
-    if op.name == "core.repeat":
+    steps = op.attrs.get("count")
+    if isinstance(steps, int) and steps <= _FEW_STEPS and steps * needs.size <= _MOST_OPS:
+        # Written out, what the steps share folds: JAX's random bits then rotate by constants.
+        final = reduce(lambda state, _: step(state), range(steps), inits)
+    elif op.name == "core.repeat":
         final = b.for_(op.attrs["count"], inits, lambda _, state: step(state))
     else:
         final = b.while_(inits, lambda state: run(first, [0], (), state)[0], step)

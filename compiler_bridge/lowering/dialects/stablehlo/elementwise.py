@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_float, is_unsigned, part_dtype
+from compiler_bridge.lowering.algorithms.sort_keys import total_order_key
 from compiler_bridge.lowering.dialects.stablehlo.attributes import integer, operand_dtype, required
 
 if TYPE_CHECKING:
@@ -231,13 +232,6 @@ _COMPARE_TYPES = {
     "unsigned": ("UNSIGNED",),
     "boolean": ("UNSIGNED",),
 }
-
-
-def total_order_key(b: Lowering, x: Value) -> Value:
-    """An i32 that sorts as IEEE 754's total order sorts `x`, from -NaN through -0 and 0 to NaN."""
-    bits = b.op("arith.bitcast", b.convert(x, "f32"), dtype="i32")
-    sign = b.op("arith.shrsi", bits, b.like(bits, 31))
-    return b.op("arith.xori", bits, b.op("arith.shrui", sign, b.like(bits, 1)))
 
 
 def compare(b: Lowering, op: Op, lhs: Value, rhs: Value) -> Value:

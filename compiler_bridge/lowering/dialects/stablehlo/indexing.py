@@ -14,7 +14,8 @@ from compiler_bridge.ir.index import Index, bounds
 from compiler_bridge.ir.ops import Op, Value, arguments, yielded
 from compiler_bridge.ir.types import bit_width, is_integer, is_unsigned
 from compiler_bridge.lowering import views
-from compiler_bridge.lowering.algorithms.scatter import Write, scatter
+from compiler_bridge.lowering.algorithms.scatter import scatter
+from compiler_bridge.lowering.algorithms.scatter_updates import Write
 from compiler_bridge.lowering.dialects.stablehlo.attributes import (
     integer,
     integers,

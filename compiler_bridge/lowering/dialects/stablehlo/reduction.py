@@ -94,8 +94,7 @@ def reduce_windows(
     if found := _as_scan(window, shape):
         axis, backwards = found
         join = (lambda later, earlier: combine(earlier, later)) if backwards else combine
-        totals = scan(b, inputs, axis, join, reverse=backwards)
-        return b.generate_many(shape, lambda i: combine(start(), [b.load(x, i) for x in totals]))
+        return scan(b, inputs, axis, join, reverse=backwards, finish=lambda x: combine(start(), x))
 
     axes = range(len(shape))
     padded = [window.pad(b, x, init, axes) for x, init in zip(inputs, inits, strict=True)]

@@ -13,8 +13,8 @@ from compiler_bridge.ir.ops import Op, Value, arguments
 from compiler_bridge.ir.types import is_complex, is_float, is_unsigned
 from compiler_bridge.lowering.algorithms import ordering
 from compiler_bridge.lowering.algorithms.ordering import Comparator
+from compiler_bridge.lowering.algorithms.sort_keys import total_order_key
 from compiler_bridge.lowering.dialects.stablehlo.attributes import integer, operand_dtype
-from compiler_bridge.lowering.dialects.stablehlo.elementwise import total_order_key
 from compiler_bridge.lowering.dialects.stablehlo.reduction import shared_shape
 from compiler_bridge.lowering.dialects.stablehlo.regions import blocks_of, check_scalars, sole_op
 
@@ -31,7 +31,7 @@ def comparator(b: Lowering, block: Block, count: int) -> Comparator:
         direction = only.attrs.get("comparison_direction")
         if direction in ("LT", "LE", "GT", "GE") and only.attrs.get("compare_type") != "TOTALORDER":
             in_order = only.inputs[0] is arguments(block)[0]
-            return ordering.by_value(b, descending=direction.startswith("G") == in_order)
+            return ordering.by_key(b, descending=direction.startswith("G") == in_order)
 
     def before(first: Sequence[Value], second: Sequence[Value]) -> Value:
         paired = [x for pair in zip(first, second, strict=True) for x in pair]

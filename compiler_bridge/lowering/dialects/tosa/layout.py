@@ -8,7 +8,8 @@ from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, product
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.lowering import views
-from compiler_bridge.lowering.algorithms.scatter import Write, scatter
+from compiler_bridge.lowering.algorithms.scatter import scatter
+from compiler_bridge.lowering.algorithms.scatter_updates import Write
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.dialects.tosa.parameters import (
     Rules,
