@@ -248,7 +248,8 @@ def test_a_loop_over_tensors_is_counted(filecheck):
     body = """
         // CHECK-NOT: core.while
         // CHECK: core.for
-        %r0 = scf.for %i = %c0 to %c5 step %c1 iter_args(%x = %a) -> (!a) {
+        %many = arith.constant 50 : index
+        %r0 = scf.for %i = %c0 to %many step %c1 iter_args(%x = %a) -> (!a) {
           %sum = arith.addi %x, %x : !a
           scf.yield %sum : !a
         }

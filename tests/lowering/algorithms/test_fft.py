@@ -32,7 +32,7 @@ def test_there_is_one_pass_for_each_radix_and_no_sine(filecheck):
         // CHECK-COUNT-3: core.reduce
         // CHECK-NOT: core.reduce
     """
-    filecheck(transform("FFT", x, x, [4096]) + checks, ["lower-to-core"])
+    filecheck(transform("FFT", x, x, [4096]) + checks, ["lower-to-core"], opt_level=0)
 
 
 # One pass, mixed radices, a large prime radix, a table of two levels, and Bluestein's method.

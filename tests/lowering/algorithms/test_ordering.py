@@ -36,8 +36,8 @@ def test_merges_share_one_kernel_in_a_counted_loop(filecheck):
         // CHECK: core.generic
         // CHECK: core.while
     """
-    filecheck(sort_by_key(4096) + checks, ["lower-to-core"])
-    short, long = (compile_mlir(sort_by_key(n)) for n in (4096, 2**20))
+    filecheck(sort_by_key(4096) + checks, ["lower-to-core"], opt_level=0)
+    short, long = (compile_mlir(sort_by_key(n), opt_level=0) for n in (4096, 2**20))
     assert len(short.kernels) == len(long.kernels)
 
 

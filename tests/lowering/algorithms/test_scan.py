@@ -28,7 +28,7 @@ def test_totals_of_blocks_are_scanned_and_carried(filecheck):
         // CHECK: core.for
         // CHECK: core.for
     """
-    filecheck(cumulative(1024) + checks, ["lower-to-core"])
+    filecheck(cumulative(1024) + checks, ["lower-to-core"], opt_level=0)
     assert len(compile_mlir(cumulative(2**20)).kernels) <= 8
 
 

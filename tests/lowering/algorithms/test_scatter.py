@@ -43,7 +43,7 @@ def test_only_many_repeatable_indices_are_sorted(filecheck):
     filecheck(scatter_rows(100, "add") + direct, ["lower-to-core"])
     filecheck(scatter_rows(5000, "add", unique="true") + direct, ["lower-to-core"])
     sorting = "\n// CHECK: core.repeat\n// CHECK: core.scatter"
-    filecheck(scatter_rows(5000, "add") + sorting, ["lower-to-core"])
+    filecheck(scatter_rows(5000, "add") + sorting, ["lower-to-core"], opt_level=0)
 
 
 @pytest.mark.parametrize("count", [1, 40, 900])
