@@ -7,7 +7,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from compiler_bridge.api import compile_mlir
+from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic
+from compiler_bridge.evaluating import lower_to_tensors
 from compiler_bridge.limits import Limits
 from compiler_bridge.pipeline import signatures
 from compiler_bridge.reader.outline import outline
@@ -34,6 +36,24 @@ def refusal(message: str) -> dict[str, Any]:
     return {"diagnostics": [Diagnostic.at(START, message).to_json()]}
 
 
+def _tensor_ir(
+    request: Mapping[str, Any],
+    target: Target,
+    limits: Limits,
+    patterns: Mapping[str, RewritePattern],
+) -> dict[str, Any]:
+    compilation = Compilation(
+        request.get("function"),
+        request.get("input_types"),
+        target,
+        opt_level=0,
+        limits=limits,
+        parameters=request.get("parameters") or (),
+        program_version=2,
+    )
+    return lower_to_tensors(request["source"], compilation, patterns)
+
+
 def answer(
     request: Mapping[str, Any],
     limits: Limits,
@@ -51,6 +71,8 @@ def answer(
         program = compile_mlir(
             source, target=target, limits=limits, patterns=patterns or {}, **options
         )
+        if request.get("tensor_ir"):
+            reply["tensor_ir"] = _tensor_ir(request, target, limits, patterns or {})
     except CompileError as error:
         diagnostics = error.diagnostics
     else:

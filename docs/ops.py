@@ -6,7 +6,8 @@ import textwrap
 from pathlib import Path
 
 from compiler_bridge.ir.types import ELEMENTS, device_words
-from compiler_bridge.lowering.context import CALLS, DIALECTS, rules_of
+from compiler_bridge.lowering.context import DIALECTS
+from compiler_bridge.reference import supported
 
 PAGE = Path(__file__).with_suffix(".md")
 _INTRODUCTION = """\
@@ -23,15 +24,6 @@ Signed types such as `si32` are read as signless. Tuples and tokens are accepted
 
 | Element type | Bytes on the device |
 | --- | ---: |"""
-
-
-def supported(dialect: str) -> list[str]:
-    """A rule that never returns is there only to say what to do instead."""
-    rules = rules_of(dialect).items()
-    names = [
-        n for n, rule in rules if getattr(rule, "__annotations__", {}).get("return") != "Never"
-    ]
-    return sorted({*names, *(name for name in CALLS if name.startswith(f"{dialect}."))})
 
 
 def page() -> str:

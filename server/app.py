@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from functools import cache
 from importlib.metadata import version
 from typing import Any
 
@@ -10,6 +11,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.responses import HTMLResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
+from compiler_bridge.reference import op_reference
 from server import schemas
 from server.catalogue import read_samples, summaries
 from server.compiles import Compiles
@@ -61,6 +63,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(Observing, metrics)
     _add_page(app)
     _add_samples(app)
+    _add_reference(app)
     _add_compile(app, Compiles(pool, settings, metrics))
     _add_operations(app, pool, metrics)
     _describe_request_bodies(app)
@@ -111,6 +114,17 @@ def _add_samples(app: FastAPI) -> None:
         if name in documents:
             return documents[name].response(request)
         raise HTTPException(404, "there is no such sample")
+
+
+def _add_reference(app: FastAPI) -> None:
+    @cache
+    def document() -> Document:
+        return Document.of(json.dumps(op_reference()).encode(), "application/json")
+
+    @app.get("/api/ops", response_model=list[schemas.OpReference], responses=UNCHANGED)
+    def list_ops(request: Request) -> Response:
+        """Every op that the compiler takes, with its meaning and an example of its syntax."""
+        return document().response(request)
 
 
 def _add_compile(app: FastAPI, compiles: Compiles) -> None:

@@ -13,8 +13,10 @@ from starlette.responses import Response
 
 MEDIA_TYPES = {
     ".css": "text/css",
+    ".html": "text/html",
     ".js": "text/javascript",
     ".json": "application/json",
+    ".png": "image/png",
     ".svg": "image/svg+xml",
     ".ts": "text/plain",
     ".wasm": "application/wasm",

@@ -56,6 +56,7 @@ class CompileRequest(_Strict):
     assume_finite: bool = Field(default=False, description="Fold tests for NaN and infinity.")
     stages: bool = Field(default=False, description="Also return the IR after each pass.")
     values: bool = Field(default=False, description="Also describe each value of the source.")
+    tensor_ir: bool = Field(default=False, description="Also return what the CPU engine runs.")
     program_version: int | None = Field(
         default=None, ge=1, le=2, description="By default 1, unless the request needs 2."
     )
@@ -135,6 +136,7 @@ class SourceValue(BaseModel):
     name: str
     type: str
     at: list[int] = Field(description="Where it is defined.")
+    since: list[int] = Field(description="Where its scope starts.")
     until: list[int] = Field(description="Where its scope ends.")
     uses: list[list[int]]
     non_finite: list[Literal["NaN", "infinity"]] = Field(description="What a small constant holds.")
@@ -151,6 +153,7 @@ class Compiled(BaseModel):
     diagnostics: list[Diagnostic] = Field(description="Warnings.")
     functions: list[Signature]
     values: list[SourceValue] = Field(default=[], description="Where the request asked for them.")
+    tensor_ir: dict[str, Any] = Field(default={}, description="Where the request asked for it.")
     stages: list[Stage] = Field(default=[], description="Where the request asked for them.")
 
 
@@ -169,6 +172,12 @@ class Sample(SampleSummary):
     model_config = ConfigDict(extra="allow")
 
     source: str
+
+
+class OpReference(BaseModel):
+    name: str
+    meaning: str
+    example: str = Field(description="The text that may follow the name, or nothing.")
 
 
 class Health(BaseModel):

@@ -12,6 +12,7 @@ import shutil
 from pathlib import Path
 
 from compiler_bridge.limits import Limits
+from compiler_bridge.reference import op_reference
 from compiler_bridge.requests import answer
 from server.catalogue import read_samples, summaries
 from server.page import render_page
@@ -35,12 +36,13 @@ def write_site(folder: Path) -> None:
 
 def sample_files() -> dict[str, bytes]:
     samples = read_samples()
-    contents: dict[str, object] = {"samples.json": summaries(samples)}
+    contents: dict[str, object] = {"samples.json": summaries(samples), "ops.json": op_reference()}
     for name, sample in samples.items():
         contents[f"samples/{name}.json"] = sample
         request = {"source": sample["source"], "function": sample["function"], "stages": True}
-        reply = answer(request | {"values": True}, Limits())
+        reply = answer(request | {"values": True, "tensor_ir": True}, Limits())
         contents[f"stages/{name}.json"] = reply.pop("stages", [])
+        contents[f"tensor_ir/{name}.json"] = reply.pop("tensor_ir", None)
         contents[f"compiled/{name}.json"] = reply
     return {name: json.dumps(content).encode() for name, content in contents.items()}
 

@@ -30,7 +30,7 @@ def make(output: str, inputs: list[str], *command: str) -> None:
 def assemble(parts: list[str]) -> None:
     make(NODE_MODULES, ["package-lock.json"], "npm", "ci", "--include=dev")
     if "page" in parts:
-        inputs = [NODE_MODULES, "static/*.*", "static/src/**/*"]
+        inputs = [NODE_MODULES, "static/*.*", "static/src/**/*", "docs/*.*"]
         inputs += ["static/runtime/*", "static/export/*"]
         make("static/dist/main.js", inputs, "node", "static/build.mjs")
     if "pyodide" in parts:

@@ -6,12 +6,14 @@ import { readdirSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { writeManual } from "./manual.mjs";
 
 const source = fileURLToPath(new URL("src", import.meta.url));
 const outdir = fileURLToPath(new URL("dist", import.meta.url));
 const workers = readdirSync(source, { recursive: true })
   .filter((path) => path.endsWith("worker.ts"))
   .map((path) => join(source, path));
+const styles = ["main.css", "manual.css"].map((name) => join(source, "styles", name));
 const common = {
   outdir,
   bundle: true,
@@ -33,11 +35,12 @@ await build({
 
 const builds = await Promise.all([
   build({ ...common, entryPoints: [join(source, "main.tsx")], splitting: true }),
-  build({ ...common, entryPoints: [join(source, "styles/main.css"), ...workers] }),
+  build({ ...common, entryPoints: [...styles, ...workers] }),
 ]);
 
 // Old chunks go last, so that a server that is running never lacks a page.
-const written = builds.flatMap(({ metafile }) => Object.keys(metafile.outputs));
+const bundled = builds.flatMap(({ metafile }) => Object.keys(metafile.outputs));
+const written = [...bundled, ...writeManual(outdir)];
 for (const name of readdirSync(outdir)) {
   if (!written.some((path) => basename(path) === name)) rmSync(join(outdir, name));
 }

@@ -9,7 +9,7 @@ from typing import Any
 
 from compiler_bridge.diagnostics import CompileError, with_line_feeds
 from compiler_bridge.ir.dense import Dense
-from compiler_bridge.ir.ops import Value, producer
+from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader.module import read_with
 from compiler_bridge.reader.parser import Parser
@@ -22,6 +22,7 @@ _MOST_EXAMINED = 4096
 class _Definition:
     name: str
     start: int
+    scope_start: int
     scope_end: int
     uses: set[int] = field(default_factory=set)
 
@@ -34,8 +35,16 @@ class _Outliner(Parser):
 
     def define(self, name: str, start: int, value: Value) -> None:
         super().define(name, start, value)
-        self.definitions[value] = _Definition(name, start, len(self.source))
+        self.definitions[value] = _Definition(name, start, self.start, len(self.source))
         self._in_scope.append(self.definitions[value])
+
+    def op(self) -> Op:
+        op = super().op()
+        # A location may have followed the place where they were defined.
+        for result in op.outputs:
+            if definition := self.definitions.get(result):
+                definition.scope_start = self.start
+        return op
 
     def operand(self) -> Value:
         start = self.start
@@ -56,7 +65,8 @@ def outline(source: str, limits: Limits) -> list[dict[str, Any]]:
     with suppress(CompileError):
         check_is_text(source)
         read_with(p)
-    offsets = {at for d in p.definitions.values() for at in (d.start, d.scope_end, *d.uses)}
+    definitions = p.definitions.values()
+    offsets = {at for d in definitions for at in (d.start, d.scope_start, d.scope_end, *d.uses)}
     # In order, since the scanner counts lines from the last offset that it was asked for.
     places = {offset: list(p.position(offset)[:2]) for offset in sorted(offsets)}
     return [
@@ -64,6 +74,7 @@ def outline(source: str, limits: Limits) -> list[dict[str, Any]]:
             "name": definition.name,
             "type": str(value.type),
             "at": places[definition.start],
+            "since": places[definition.scope_start],
             "until": places[definition.scope_end],
             "uses": [places[use] for use in sorted(definition.uses)],
             "non_finite": _non_finite(value),

@@ -7,7 +7,14 @@ import page from "../export/index.html?text" with { type: "text" };
 import index from "../export/index.js?text" with { type: "text" };
 import none from "../export/none.js?text" with { type: "text" };
 import manifest from "../export/package.json?text" with { type: "text" };
-import { functionsOf, type LoadOptions, type Program, type Resources, rawBytes, readWeights } from "../runtime.js";
+import {
+  functionsOf,
+  type LoadOptions,
+  type Program,
+  type Resources,
+  rawBytes,
+  readWeights,
+} from "../runtime.js";
 import runtime from "../runtime.js?text" with { type: "text" };
 
 const EXPORT_VERSION = 2;
@@ -15,8 +22,14 @@ const SHARD_BYTES = 2 ** 24;
 const ALIGNMENT = 16;
 const MOST_EMBEDDED_SHARDS = 4;
 
-/** `resources` and `options` are what a load would be given, for the constants that are only named. */
-export async function exportZip(program: Program, resources: Resources = {}, options: LoadOptions = {}) {
+/** `resources` and `options` are what a load would be given, for the constants that are only named.
+ * `extras` are more text files, by name. */
+export async function exportZip(
+  program: Program,
+  resources: Resources = {},
+  options: LoadOptions = {},
+  extras: Record<string, string> = {},
+) {
   const shards = await shardsOf(program, { ...options, resources });
   const listed = shards.map(([file, { length }]) => ({ file, bytes: length }));
   const constants = program.constants.map(({ shape, start, ...kept }, k) => ({
@@ -35,7 +48,10 @@ export async function exportZip(program: Program, resources: Resources = {}, opt
     `embedded/${k}.js`,
     `export default "${bytes.toBase64()}";\n`,
   ]);
-  const kernels = program.kernels.map(({ name, wgsl }, k) => [`kernels/${k}_${name.replace(/[^A-Za-z0-9]+/g, "_").slice(0, 60)}.wgsl`, wgsl]);
+  const kernels = program.kernels.map(({ name, wgsl }, k) => [
+    `kernels/${k}_${name.replace(/[^A-Za-z0-9]+/g, "_").slice(0, 60)}.wgsl`,
+    wgsl,
+  ]);
   const texts = Object.entries<string>({
     "index.d.ts": typesOf(program),
     "runtime.js": runtime,
@@ -47,6 +63,7 @@ export async function exportZip(program: Program, resources: Resources = {}, opt
     "files.js": table(loaded, (name) => `new URL("./${name}", import.meta.url)`),
     "embedded/index.js": table(embedded, (_, k) => `import("./${k}.js")`),
     ...Object.fromEntries([...modules, ...kernels]),
+    ...extras,
   });
   const files = [...texts.map(([name, text]) => [name, strToU8(text)] as const), ...loaded];
   // Weights hardly compress, and trying would freeze the page for seconds.

@@ -4,9 +4,9 @@ import { render } from "preact";
 import { keepOffline, loadBrowserCompiler } from "./compiler/index.ts";
 import { openFiles } from "./files/opening.ts";
 import { compileContinuously, compiled } from "./state/compilation.ts";
-import { connect } from "./state/device.ts";
 import { followOtherTabs, loadDrafts, unfinishedWrites } from "./state/drafts.ts";
 import { followTheWork } from "./state/execution.ts";
+import { runCheapSamples } from "./state/first-run.ts";
 import { loadSamples, openAddress, openLink } from "./state/navigation.ts";
 import { place } from "./state/place.ts";
 import { tab } from "./state/pointing.ts";
@@ -32,13 +32,12 @@ function acceptDrops(): void {
 }
 
 async function start(): Promise<void> {
-  // Without a device, `connect` has put up its own notice.
-  connect().catch(() => {});
   loadDrafts();
   await loadSamples();
   await openAddress();
   compileContinuously();
   followTheWork();
+  runCheapSamples();
   opening.subscribe(({ from, work }) => {
     if (work.pattern && from !== "draft") tab.value = "Your pass";
   });

@@ -31,8 +31,8 @@ RESTORE = """async ({ localStorage: items, indexedDB: { version, key, ...stored 
 RUN = """async ([program, inputs]) => {
   const { load } = await import("/static/runtime.js");
   const module = await load(program);
-  const tensors = inputs.map((x) => ({ shape: [x.length], dtype: "f32", data: Float32Array.from(x) }));
-  return [...(await module.run(tensors))[0].data];
+  const tensor = (x) => ({ shape: [x.length], dtype: "f32", data: Float32Array.from(x) });
+  return [...(await module.run(inputs.map(tensor)))[0].data];
 }"""
 
 

@@ -21,6 +21,7 @@ def test_each_value_has_its_type_definition_scope_and_uses():
     assert values["%nan"] == {
         "type": "f32",
         "at": [2, 3],
+        "since": [3, 3],
         "until": [8, 2],
         "uses": [[4, 25]],
         "non_finite": ["NaN"],

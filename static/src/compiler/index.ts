@@ -7,6 +7,6 @@ export {
   loadBrowserCompiler,
 } from "./browser.ts";
 export { assetUrl, isStaticSite, keepOffline, passNames } from "./deployment.ts";
-export { getSample, listSamples, type Sample, type SampleSummary } from "./samples.ts";
+export * from "./samples.ts";
 export { serverCompiler } from "./server.ts";
 export * from "./types.ts";

@@ -13,6 +13,27 @@ export interface SampleSummary {
   arguments: string[];
 }
 
+export interface ExpectedResult {
+  value?: string;
+  type?: string;
+  elements?: Record<string, number>;
+}
+
+export interface Lesson {
+  task: string;
+  results: ExpectedResult[];
+  most_dispatches?: number;
+  keeps_source?: boolean;
+  uses?: { text: string; times: number; advice: string };
+  hint: string;
+}
+
+export interface OpReference {
+  name: string;
+  meaning: string;
+  example: string;
+}
+
 export interface Sample extends SampleSummary {
   source: string;
   sliders?: { argument: number; label: string; min: number; max: number; step: number }[];
@@ -20,6 +41,8 @@ export interface Sample extends SampleSummary {
   pictures?: (string | null)[];
   pad?: { argument: number; width: number; height: number; margin?: number };
   pattern?: { after: string; code: string[] };
+  opt_level?: number;
+  lesson?: Lesson;
 }
 
 const fetchedBySource = new Map<string, Sample[]>();
@@ -35,6 +58,10 @@ async function fetchJson<T>(url: string | URL): Promise<T> {
 
 export function listSamples(): Promise<SampleSummary[]> {
   return fetchJson(isStaticSite ? assetUrl("samples.json") : "api/samples");
+}
+
+export function listOps(): Promise<OpReference[]> {
+  return fetchJson(isStaticSite ? assetUrl("ops.json") : "api/ops");
 }
 
 export async function getSample(name: string): Promise<Sample> {
@@ -62,5 +89,8 @@ export async function precompiledReply(request: CompileRequest): Promise<Compile
   if (!isStaticSite || !plain || !sample) return null;
   const reply = await fetchJson<CompileReply>(assetUrl(`compiled/${sample.name}.json`));
   if (request.stages) reply.stages = await fetchJson(assetUrl(`stages/${sample.name}.json`));
+  if (request.tensor_ir) {
+    reply.tensor_ir = await fetchJson(assetUrl(`tensor_ir/${sample.name}.json`));
+  }
   return reply;
 }

@@ -1,6 +1,7 @@
 // What the page and a compiler say to each other. docs/http-api.md describes the fields.
 
 import type { Program } from "../../runtime.js";
+import type { TensorIR } from "../cpu/ir.ts";
 
 export interface Diagnostic {
   severity: "error" | "warning" | "remark";
@@ -31,11 +32,12 @@ export interface Stage {
 
 export type LineAndColumn = [line: number, column: number];
 
-/** A `%name` of the source: where it is defined, where its scope ends, and where it is used. */
+/** A `%name` of the source: where it is defined, where its scope starts and ends, and where it is used. */
 export interface SourceValue {
   name: string;
   type: string;
   at: LineAndColumn;
+  since: LineAndColumn;
   until: LineAndColumn;
   uses: LineAndColumn[];
   /** What a small constant holds. */
@@ -57,6 +59,7 @@ export interface CompileRequest {
   assume_finite?: boolean;
   stages?: boolean;
   values?: boolean;
+  tensor_ir?: boolean;
   /** Only the in-browser compiler takes it. */
   pattern?: Pattern;
 }
@@ -68,6 +71,7 @@ export interface CompileReply {
   functions?: Signature[];
   stages?: Stage[];
   values?: SourceValue[];
+  tensor_ir?: TensorIR;
   /** What the request's pattern printed, and what it raised at which of its own lines. */
   pattern?: { output: string; error: { message: string; line: number } | null };
 }

@@ -1,10 +1,39 @@
 // Runs a function again and again, with some results as its next arguments.
 
 import type { DeviceTensor, Module, Tensor } from "../../runtime.js";
+import type { CpuModule } from "../cpu/module.ts";
 
 export interface Link {
   result: number;
   argument: number;
+}
+
+function fedBack<Result>(inputs: Tensor[], results: Result[], links: Link[]) {
+  return inputs.map((input, k) => {
+    const link = links.find(({ argument }) => argument === k);
+    return (link && results[link.result]) ?? input;
+  });
+}
+
+/** The state of an animation in the CPU engine. */
+export class HostFeedback {
+  #results: Tensor[] = [];
+
+  constructor(
+    readonly module: CpuModule,
+    readonly links: Link[],
+  ) {}
+
+  async advance(inputs: Tensor[], steps = 1, signal?: AbortSignal): Promise<Tensor[]> {
+    for (let step = 0; step < steps; step++) {
+      this.#results = await this.module.run(fedBack(inputs, this.#results, this.links), { signal });
+    }
+    return this.#results;
+  }
+
+  reset(): void {
+    this.#results = [];
+  }
 }
 
 /** The state of an animation: the last call's results, which stay on the device. */
@@ -22,11 +51,9 @@ export class Feedback {
    */
   async advance(inputs: Tensor[], steps = 1, signal?: AbortSignal): Promise<Tensor[]> {
     for (let step = 0; step < steps; step++) {
-      const current = inputs.map((input, k) => {
-        const link = this.links.find(({ argument }) => argument === k);
-        return (link && this.#results[link.result]) ?? input;
+      const results = await this.module.call(fedBack(inputs, this.#results, this.links), {
+        signal,
       });
-      const results = await this.module.call(current, { signal });
       this.reset();
       this.#results = results;
     }

@@ -31,11 +31,12 @@ export function totalMicroseconds(times: Iterable<DispatchTime>): number {
   return [...times].reduce((sum, { runs, microseconds }) => sum + runs * microseconds, 0);
 }
 
-/** Each dispatch is timed on the data that it meets the first time it runs. */
+/** Each dispatch is timed on the data that it meets the first time it runs. `only` picks some. */
 export async function profile(
   program: Program,
   inputs: Tensor[],
   options: LoadOptions = {},
+  only?: ReadonlySet<number>,
 ): Promise<Profile> {
   const module = await load(program, options);
   const clock = module.device.features.has("timestamp-query") ? "gpu" : "wall";
@@ -55,6 +56,7 @@ export async function profile(
   const observe: Observer = async (launch, plan, recorder) => {
     if (launch.grid.some((count) => count <= 0)) return;
     const number = numbers.get(launch.dispatch) as number;
+    if (only && !only.has(number)) return recorder.dispatch(launch);
     const time = times.get(number) ?? (await measure(launch, plan, recorder));
     times.set(number, { ...time, runs: time.runs + 1 });
     recorder.dispatch(launch);

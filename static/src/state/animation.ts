@@ -1,7 +1,7 @@
 // Calls a function once a frame, with some results as its next arguments.
 
-import { RunError } from "../../runtime.js";
-import { Feedback, type Link } from "../runtime/feedback.ts";
+import { Module, RunError } from "../../runtime.js";
+import { Feedback, HostFeedback, type Link } from "../runtime/feedback.ts";
 import { typingPaused } from "./compilation.ts";
 import { perform, showResults } from "./execution.ts";
 import { type Job, unlessStopped } from "./job.ts";
@@ -10,7 +10,7 @@ import { type Snapshot, snapshot } from "./snapshot.ts";
 
 /** One course of a simulation, from the first values of the arguments that are fed back. */
 interface Simulation {
-  feedback: Feedback;
+  feedback: Feedback | HostFeedback;
   start: Snapshot;
   step: number;
 }
@@ -20,16 +20,18 @@ async function simulationFor(job: Job, links: Link[], running?: Simulation): Pro
   if (links.some(({ result }) => result >= job.program.outputs.length)) {
     throw new Error("The function no longer has the results that this sample feeds back.");
   }
-  if (running && running.feedback.module.device !== job.device) {
+  const [earlier, module] = [running?.feedback.module, await moduleFor(job)];
+  if (earlier instanceof Module && module instanceof Module && earlier.device !== module.device) {
     throw new RunError("device-lost", "the GPU device was lost, and the simulation with it");
   }
-  const module = await moduleFor(job);
   const startsAlike = ({ argument: k }: Link) =>
     running?.start.arguments[k] === job.of.arguments[k] &&
     running.start.files[k] === job.of.files[k];
   if (running?.feedback.module === module && links.every(startsAlike)) return running;
   running?.feedback.reset();
-  return { feedback: new Feedback(module, links), start: job.of, step: 0 };
+  const feedback =
+    module instanceof Module ? new Feedback(module, links) : new HostFeedback(module, links);
+  return { feedback, start: job.of, step: 0 };
 }
 
 const isDevices = (error: unknown) =>

@@ -5,6 +5,9 @@ import { defaultDevice, RunError } from "../../runtime.js";
 import { dismiss, notify } from "./notices.ts";
 
 export const adapterName = signal<string | null>(null);
+export const largestBuffer = signal(Infinity);
+/** Taken to be so until the browser has answered. */
+export const hasAdapter = signal(true);
 
 function adviceWithoutWebGPU(): string {
   if (!isSecureContext) {
@@ -25,11 +28,16 @@ let watched: GPUDevice | undefined;
 export async function connect(): Promise<GPUDevice> {
   const device: GPUDevice = await defaultDevice().catch((error: Error) => {
     const advice = error instanceof RunError ? adviceWithoutWebGPU() : error.message;
-    notify("device", "error", `Programs compile here, but cannot run. ${advice}`);
-    throw new RunError("unavailable", `WebGPU is not available, so nothing can run. ${advice}`);
+    const outcome = "There is no GPU to run on, so programs run on your CPU, which is slower.";
+    if (hasAdapter.value) notify("device", "info", `${outcome} ${advice}`);
+    hasAdapter.value = false;
+    throw new RunError("unavailable", `WebGPU is not available, and this needs it. ${advice}`);
   });
   if (device === watched) return device;
   watched = device;
+  hasAdapter.value = true;
+  const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
+  largestBuffer.value = Math.min(maxBufferSize, maxStorageBufferBindingSize);
   dismiss("device");
   const { vendor, architecture, description } = device.adapterInfo;
   adapterName.value = description || `${vendor} ${architecture}`.trim() || "WebGPU";
@@ -39,3 +47,6 @@ export async function connect(): Promise<GPUDevice> {
   });
   return device;
 }
+
+/** Settles once it is known whether there is an adapter. `connect` says so where there is none. */
+export const adapterKnown = connect().catch(() => {});

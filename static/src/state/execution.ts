@@ -4,8 +4,9 @@ import { signal } from "@preact/signals";
 import { type Module, RunError, type Tensor } from "../../runtime.js";
 import { formatValue } from "../values/index.ts";
 import { cancelCompile, program } from "./compilation.ts";
+import { engine } from "./engine.ts";
 import { type Job, prepare } from "./job.ts";
-import { moduleFor, unload } from "./loaded-module.ts";
+import { type LoadedModule, moduleFor, unload } from "./loaded-module.ts";
 import { messageOf } from "./notices.ts";
 import { type Answer, changesSince, type Snapshot, snapshot, whileCurrent } from "./snapshot.ts";
 import { opening } from "./workspace.ts";
@@ -16,9 +17,12 @@ export interface Results extends Answer {
   times: Module["times"];
   /** Counted from 1 in an animation. */
   step?: number;
+  /** How many of the visitor's own kernels ran. */
+  editedKernels: number;
 }
 
-export type Activity = "Running" | "Animating" | "Benchmarking" | "Inspecting" | "Searching";
+export type Activity =
+  "Running" | "Animating" | "Benchmarking" | "Inspecting" | "Searching" | "Checking" | "Comparing";
 
 export const activity = signal<Activity | null>(null);
 export const results = signal<Results | null>(null);
@@ -79,10 +83,18 @@ export function perform(doing: Activity, task: (turn: Turn) => Promise<void>): P
   return finished;
 }
 
-export function showResults(job: Job, module: Module, tensors: Tensor[], step?: number): void {
+export function showResults(
+  job: Job,
+  module: LoadedModule,
+  tensors: Tensor[],
+  step?: number,
+): void {
   job.signal.throwIfAborted();
   const text = tensors.map((tensor) => formatValue(tensor)).join("\n");
-  results.value = { of: job.of, tensors, text, times: module.times, step };
+  const { of, program, unedited } = job;
+  const edited = program.kernels.filter(({ wgsl }, k) => wgsl !== unedited.kernels[k].wgsl);
+  const editedKernels = of.engine === "gpu" ? edited.length : 0;
+  results.value = { of, tensors, text, times: module.times, step, editedKernels };
   lastFailure.value = null;
 }
 
@@ -114,8 +126,9 @@ export function followTheWork(): void {
     results.value = lastFailure.value = null;
   });
   // A switch reaches the results without being asked.
-  program.subscribe((fresh) => {
-    if (!fresh || activity.value || !results.value) return;
-    if (String(changesSince(results.value)) === "options") run();
-  });
+  const rerunAfter = (change: keyof Snapshot) => () => {
+    if (!activity.value && results.value && `${changesSince(results.value)}` === change) run();
+  };
+  program.subscribe(rerunAfter("options"));
+  engine.subscribe(rerunAfter("engine"));
 }

@@ -1,6 +1,7 @@
 // A job is one snapshot, compiled and ready to run. A task reads the work through it alone, so
 // what the task shows belongs to that snapshot whatever the visitor does meanwhile.
 
+import { computed } from "@preact/signals";
 import { deviceBytes, type Program, RunError, type Tensor } from "../../runtime.js";
 import type { CompileReply, Signature } from "../compiler/index.ts";
 import { byteSize, counted } from "../figures.ts";
@@ -8,27 +9,35 @@ import type { Resources } from "../runtime/program.ts";
 import type { Attachments, ValueFile } from "../storage/attachments.ts";
 import { parseArguments } from "../values/index.ts";
 import { fileNameIn, writtenType } from "./arguments.ts";
-import { compiled, signature } from "./compilation.ts";
-import { connect } from "./device.ts";
+import { compiled, currentReply, type Goal, goal, signature } from "./compilation.ts";
+import { adapterKnown, connect, largestBuffer } from "./device.ts";
+import { withEdits } from "./kernel-edits.ts";
 import { type Answer, type Snapshot, snapshot } from "./snapshot.ts";
 
-export interface Job extends Answer {
-  program: Program;
+/** A snapshot that compiles. */
+export interface Compiled extends Answer {
+  goal: Goal;
   reply: CompileReply;
-  device: GPUDevice;
-  signal: AbortSignal;
+  /** With the visitor's own kernels, and without them. */
+  program: Program;
+  unedited: Program;
   /** Throws where an argument is wrong. */
   inputs(): Tensor[];
-  resources(): Promise<Resources>;
 }
 
+export interface Job extends Compiled {
+  signal: AbortSignal;
+}
+
+type HasConstants = Pick<Program, "constants">;
+
 /** The names of the weights that a program needs and its source does not hold. */
-export function neededWeights(program: Program): string[] {
+export function neededWeights(program: HasConstants): string[] {
   const holes = program.constants.filter(({ data }) => data === null);
   return [...new Set(holes.flatMap(({ resource }) => resource ?? []))];
 }
 
-export async function resourcesOf(program: Program, weights: Attachments["weights"]) {
+export async function resourcesOf(program: HasConstants, weights: Attachments["weights"]) {
   const needed = neededWeights(program);
   const missing = needed.filter((name) => !weights.has(name));
   if (missing.length) {
@@ -65,14 +74,16 @@ function readArguments(of: Snapshot, called: Signature): Tensor[] {
   return parsed.tensors;
 }
 
+const MOST_BYTES_ON_CPU = 2 ** 30;
+
 /** Refuses an argument that is too large before any time or memory goes into making it. */
-function checkSizes(of: Snapshot, { inputs }: Signature, { limits }: GPUDevice): void {
-  const limit = Math.min(limits.maxBufferSize, limits.maxStorageBufferBindingSize);
+function checkSizes(of: Snapshot, { inputs }: Signature): void {
+  const limit = of.engine === "cpu" ? MOST_BYTES_ON_CPU : largestBuffer.value;
   for (const [k, { name, shape, dtype }] of inputs.entries()) {
     const written = writtenType(of.arguments[k] ?? "", of.files[k]);
     const bytes = deviceBytes(written?.shape ?? shape.map((extent) => extent ?? 0), dtype);
     if (bytes <= limit) continue;
-    const excess = `too large for this adapter, whose limit is ${byteSize(limit)}`;
+    const excess = `too large for ${of.engine === "cpu" ? "the CPU engine" : "this adapter"}, whose limit is ${byteSize(limit)}`;
     throw new Error(`argument ${k + 1} (${name}): ${byteSize(bytes)} is ${excess}`);
   }
 }
@@ -94,24 +105,29 @@ function refusalOf({ diagnostics, pattern }: CompileReply): RunError {
   return new RunError("program", `${cause}: ${first?.message}`, first?.line);
 }
 
-/** `taken` is told the snapshot first, since a failure to prepare belongs to it too. */
-export async function prepare(signal: AbortSignal, taken: (of: Snapshot) => void): Promise<Job> {
-  const reply = await unlessStopped(compiled(), signal);
-  const [of, called] = [snapshot.value, signature.value];
-  taken(of);
-  if (!reply) throw new Error("Nothing ran, since the source has not been compiled.");
-  const { program } = reply;
-  if (!program || !called) throw refusalOf(reply);
-  const device = await connect();
+/** Null until the work as it stands has compiled. */
+export const currentCompile = computed((): Compiled | null => {
+  const [of, reply, called] = [snapshot.value, currentReply.value, signature.value];
+  if (!reply?.program || !called) return null;
   const inputs = () => {
-    checkSizes(of, called, device);
+    checkSizes(of, called);
     return readArguments(of, called);
   };
-  const resources = () => resourcesOf(program, of.weights);
-  return { of, program, reply, device, signal, inputs, resources };
+  const program = withEdits(reply.program, of.kernels);
+  return { of, goal: goal.value, reply, program, unedited: reply.program, inputs };
+});
+
+/** `taken` is told the snapshot first, since a failure to prepare belongs to it too. */
+export async function prepare(signal: AbortSignal, taken: (of: Snapshot) => void): Promise<Job> {
+  await unlessStopped(adapterKnown, signal);
+  const reply = await unlessStopped(compiled(), signal);
+  taken(snapshot.value);
+  if (!reply) throw new Error("Nothing ran, since the source has not been compiled.");
+  if (!currentCompile.value) throw refusalOf(reply);
+  return { ...currentCompile.value, signal };
 }
 
-/** What `load` takes to load a program for this job. */
-export async function loadOptions({ device, signal, resources }: Job) {
-  return { device, signal, resources: await resources() };
+/** What `load` takes to put this job's program on the GPU. */
+export async function loadOptions({ of, program, signal }: Job) {
+  return { device: await connect(), signal, resources: await resourcesOf(program, of.weights) };
 }

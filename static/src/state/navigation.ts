@@ -1,14 +1,24 @@
 // Opening what the menu or the address names.
 
 import { batch, signal } from "@preact/signals";
-import { getSample, listSamples, type SampleSummary } from "../compiler/index.ts";
+import { getSample, listSamples, type SampleSummary, type Stage } from "../compiler/index.ts";
 import type { Draft } from "../storage/drafts.ts";
 import { fromFragment, isShared, plainAddress } from "../storage/link.ts";
 import { BLANK, type Work } from "../storage/work.ts";
 import { attachmentsOf, discard, draftId, drafts, heldDraft, loadDrafts } from "./drafts.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
 import { compileIn, place } from "./place.ts";
-import { fetchedSample, open, sample, UNTITLED, work } from "./workspace.ts";
+import { show } from "./pointing.ts";
+import {
+  attachments,
+  edit,
+  fetchedSample,
+  open,
+  opening,
+  sample,
+  UNTITLED,
+  work,
+} from "./workspace.ts";
 
 export const samples = signal<SampleSummary[]>([]);
 
@@ -55,12 +65,14 @@ async function openSample(name: string, changes: Partial<Work> = {}): Promise<bo
     open({
       title: found.title,
       from: "sample",
+      isAsBuiltIn: Object.keys(changes).length === 0,
       work: {
         ...BLANK,
         source: found.source,
         function: found.function,
         arguments:
           (changes.function ?? found.function) === found.function ? found.arguments.join("\n") : "",
+        options: { ...BLANK.options, optLevel: found.opt_level ?? BLANK.options.optLevel },
         pattern: pattern ?? null,
         sample: name,
         ...changes,
@@ -115,6 +127,10 @@ export async function openLink(): Promise<boolean> {
     return false;
   }
   dismiss("address");
+  if (work.value.kernels?.length) {
+    const text = "This link holds edited WGSL. It does not run until you switch it on.";
+    notify("draft", "info", text, { actions: { "Read it": () => show("WGSL") } });
+  }
   await recallSample();
   return true;
 }
@@ -138,6 +154,14 @@ export async function openAddress(): Promise<void> {
   const draft = drafts.value.find(({ id }) => id === history.state?.draft) ?? drafts.value[0];
   if (draft) await openDraft(draft);
   else if (first) await openSample(first);
+}
+
+/** A stage's text is a source, and the compiler goes on from the pass that it has reached. */
+export function openStage({ name, ir }: Stage): void {
+  const [title, attached] = [`${opening.value.title}, after ${name}`, attachments.value];
+  const staged = { ...work.value, source: ir, pattern: null, sample: null };
+  open({ title, from: "file", work: staged }, null, attached);
+  edit({});
 }
 
 export async function discardDraft(): Promise<void> {

@@ -2,7 +2,7 @@
 
 import { computed, signal } from "@preact/signals";
 
-export type Tab = "Results" | "Passes" | "WGSL" | "Dispatches" | "Your pass";
+export type Tab = "Results" | "Passes" | "WGSL" | "Dispatches" | "Value" | "Compare" | "Your pass";
 
 export const tab = signal<Tab>("Results");
 
@@ -16,6 +16,7 @@ export const chosenKernel = signal(0);
 
 export const hoveredLine = signal<number | null>(null);
 export const cursorLine = signal<number | null>(null);
+export const cursorColumn = signal(1);
 /** The source line under the pointer, else that of the cursor. */
 export const pointedLine = computed(() => hoveredLine.value ?? cursorLine.value);
 

@@ -4,9 +4,11 @@
 
 import { computed, type ReadonlySignal } from "@preact/signals";
 import type { Attachments, ValueFile } from "../storage/attachments.ts";
-import type { Options, Pattern } from "../storage/work.ts";
+import type { KernelEdit, Options, Pattern } from "../storage/work.ts";
 import { appliedPattern } from "./approval.ts";
 import { argumentLines, fileOf } from "./arguments.ts";
+import { type Engine, engine } from "./engine.ts";
+import { enabledEdits } from "./kernel-edits.ts";
 import { attachments, work } from "./workspace.ts";
 
 /** A new thing that answers depend on is a field here and a line in `snapshot`, and no more. */
@@ -19,6 +21,8 @@ export type Snapshot = Readonly<{
   weights: Attachments["weights"];
   options: Options;
   pattern: Pattern | null;
+  kernels: readonly KernelEdit[];
+  engine: Engine;
 }>;
 
 export interface Answer {
@@ -34,6 +38,8 @@ export const snapshot = computed(
     weights: attachments.value.weights,
     options: work.value.options,
     pattern: appliedPattern.value,
+    kernels: enabledEdits.value,
+    engine: engine.value,
   }),
 );
 

@@ -14,6 +14,8 @@ export interface Opening {
   title: string;
   from: "sample" | "link" | "file" | "draft";
   work: Work;
+  /** Whether it is a sample with nothing of it replaced by the address. */
+  isAsBuiltIn?: boolean;
 }
 
 export const UNTITLED: Opening = { title: "Untitled", from: "file", work: BLANK };
@@ -59,10 +61,11 @@ export function edit(changes: Partial<Work>, attached?: Partial<Attachments>): v
   });
 }
 
-/** Text that replaces all of a sample is no longer that sample, until that is undone. */
+/** Text that replaces all of a sample is no longer that sample, until that is undone.
+ * In a lesson it is an answer. */
 export function editSource(text: string, replacesAll: boolean): void {
   const opened = opening.value.work;
-  const kept = replacesAll ? null : work.value.sample;
+  const kept = replacesAll && !sample.value?.lesson ? null : work.value.sample;
   edit({ source: text, sample: text === opened.source ? opened.sample : kept });
 }
 

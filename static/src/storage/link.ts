@@ -31,7 +31,8 @@ export async function fromFragment(fragment: string): Promise<Work> {
   try {
     const base64 = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
     const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
-    return fromStored(await through(bytes, new DecompressionStream("gzip")).json());
+    const work = fromStored(await through(bytes, new DecompressionStream("gzip")).json());
+    return { ...work, kernels: work.kernels?.map((edit) => ({ ...edit, enabled: false })) };
   } catch (cause) {
     const message =
       cause instanceof NewerVersionError

@@ -14,6 +14,15 @@ export interface Pattern {
   code: string;
 }
 
+/** A kernel's WGSL as the visitor wrote it, and as the compiler had. */
+export interface KernelEdit {
+  name: string;
+  original: string;
+  wgsl: string;
+  /** Whether it runs in place of the compiler's. None that comes in a link does. */
+  enabled: boolean;
+}
+
 export interface Work {
   source: string;
   function: string;
@@ -22,6 +31,7 @@ export interface Work {
   pattern: Pattern | null;
   /** The sample that it grew from, which gives it a description, sliders and the like. */
   sample: string | null;
+  kernels?: KernelEdit[];
 }
 
 export const BLANK: Work = {
@@ -50,12 +60,30 @@ export function fromStored(stored: unknown): Work {
   if (typeof version === "number" && version > VERSION) {
     throw new NewerVersionError(`it is of version ${version}, and this page reads ${VERSION}`);
   }
-  const { source, function: name, arguments: values, options, pattern, sample } = work;
+  const {
+    source,
+    function: name,
+    arguments: values,
+    options,
+    pattern,
+    sample,
+    kernels = [],
+  } = work;
+  const edit = { name: "", original: "", wgsl: "", enabled: true };
   const whole =
     version === VERSION &&
     [source, name, values, sample ?? ""].every((text) => typeof text === "string") &&
     hasFieldsOf(BLANK.options, options) &&
+    kernels.every((each) => hasFieldsOf(edit, each)) &&
     (pattern === null || hasFieldsOf({ after: "", code: "" }, pattern));
   if (!whole) throw new Error("a field is missing");
-  return { source, function: name, arguments: values, options, pattern, sample: sample ?? null };
+  return {
+    source,
+    function: name,
+    arguments: values,
+    options,
+    pattern,
+    sample: sample ?? null,
+    kernels,
+  };
 }

@@ -4,7 +4,7 @@ import { appliedPattern } from "../state/approval.ts";
 import { type Tab, tab } from "../state/pointing.ts";
 import { CallPane } from "./call-pane.tsx";
 import { Header } from "./header.tsx";
-import { lazy } from "./lazy.tsx";
+import { lazy, onUse } from "./lazy.tsx";
 import { ResultsView } from "./results.tsx";
 import { SourcePane } from "./source-pane.tsx";
 import { Splitter, split } from "./splitter.tsx";
@@ -15,6 +15,8 @@ const VIEWS = {
   Passes: lazy(() => import("./passes.tsx")),
   WGSL: lazy(() => import("./kernels.tsx")),
   Dispatches: lazy(() => import("./dispatches.tsx")),
+  Value: onUse(() => import("./value.tsx")),
+  Compare: onUse(() => import("./compare.tsx")),
   "Your pass": lazy(() => import("./pattern.tsx")),
 };
 const TABS = Object.keys(VIEWS) as Tab[];

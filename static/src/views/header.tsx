@@ -1,17 +1,21 @@
 // The bar at the top: what to open, where to compile it, and how to take it away.
 
 import { useRef } from "preact/hooks";
-import { isStaticSite } from "../compiler/index.ts";
+import { assetUrl, isStaticSite } from "../compiler/index.ts";
 import { openFiles } from "../files/opening.ts";
 import { saveFile } from "../files/saving.ts";
 import { compiled } from "../state/compilation.ts";
+import { hasAdapter } from "../state/device.ts";
 import { draftId, drafts, heldDraft } from "../state/drafts.ts";
-import { resourcesOf } from "../state/job.ts";
+import { type Engine, engine, runOn } from "../state/engine.ts";
+import { currentCompile, resourcesOf } from "../state/job.ts";
+import { editOf, kernelEdits } from "../state/kernel-edits.ts";
 import { choose, discardDraft, draftEntry, fetching, samples } from "../state/navigation.ts";
 import { dismiss, messageOf, notify } from "../state/notices.ts";
 import { compileIn, type Place, place } from "../state/place.ts";
 import { share } from "../state/sharing.ts";
-import { attachments, edit, opening } from "../state/workspace.ts";
+import { edit, opening } from "../state/workspace.ts";
+import { MenuSearch } from "./menu-search.tsx";
 
 const clock = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
@@ -48,6 +52,7 @@ function SampleMenu() {
           </optgroup>
         )}
       </select>
+      <MenuSearch />
       {draftId.value && (
         <button type="button" title="Delete this draft" onClick={discardDraft}>
           Discard
@@ -85,13 +90,16 @@ function OpenButton() {
 async function download(): Promise<void> {
   dismiss("file");
   try {
-    const [{ exportZip }, reply] = await Promise.all([import("../export.ts"), compiled()]);
-    if (!reply?.program) throw new Error("the source does not compile");
-    const { program } = reply;
-    saveFile(
-      `${program.function}.zip`,
-      await exportZip(program, await resourcesOf(program, attachments.value.weights)),
-    );
+    const [{ exportZip }] = await Promise.all([import("../export.ts"), compiled()]);
+    if (!currentCompile.value) throw new Error("the source does not compile");
+    const { of, program, unedited } = currentCompile.value;
+    const inUse = unedited.kernels.map((kernel) => editOf(kernel, of.kernels));
+    const unused = kernelEdits.value
+      .filter((edit) => !inUse.includes(edit))
+      .map(({ name, wgsl }, k) => [`unused-edits/${k}_${name.replace(/\W+/g, "_")}.wgsl`, wgsl]);
+    const resources = await resourcesOf(program, of.weights);
+    const zip = await exportZip(program, resources, {}, Object.fromEntries(unused));
+    saveFile(`${program.function}.zip`, zip);
   } catch (error) {
     notify("file", "error", `There is nothing to download: ${messageOf(error)}.`);
   }
@@ -121,6 +129,19 @@ export function Header() {
           <option value="browser">In browser</option>
         </select>
       </span>
+      <span class="field">
+        <label for="engine">Run on</label>
+        <select
+          id="engine"
+          value={engine.value}
+          onChange={(e) => runOn(e.currentTarget.value as Engine)}
+        >
+          <option value="gpu" disabled={!hasAdapter.value}>
+            GPU
+          </option>
+          <option value="cpu">CPU</option>
+        </select>
+      </span>
       <span class="buttons">
         <OpenButton />
         <button type="button" title="Copy a link to this source and its settings" onClick={share}>
@@ -133,6 +154,9 @@ export function Header() {
         >
           Download
         </button>
+        <a href={assetUrl("dist/manual-page.html").href} target="_blank" rel="noopener">
+          Manual
+        </a>
       </span>
     </header>
   );

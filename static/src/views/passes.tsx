@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
 import type { Stage } from "../compiler/index.ts";
 import { counted } from "../figures.ts";
+import { openStage } from "../state/navigation.ts";
 import { CompilerView, Switch } from "./compiler-view.tsx";
 import { occurrences, StageDiff } from "./stage-diff.tsx";
 import { useStages } from "./use-stages.ts";
@@ -67,6 +68,14 @@ function StageBrowser({ stages }: { stages: Stage[] }) {
           checked={showUnchanged.value}
           set={(on) => (showUnchanged.value = on)}
         />
+        <button
+          type="button"
+          class="end"
+          title="Open this IR as a new draft, and compile on from here"
+          onClick={() => openStage(chosen)}
+        >
+          Edit this stage
+        </button>
       </div>
       <div class="browser">
         <ul class="items" aria-label="Pipeline">

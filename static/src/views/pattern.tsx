@@ -115,7 +115,7 @@ export default function PatternEditor() {
         <label>
           After
           <select value={after} onChange={(e) => change({ after: e.currentTarget.value })}>
-            {["read", ...passNames].map((name) => (
+            {[...new Set(["read", ...passNames, after])].map((name) => (
               <option key={name}>{name}</option>
             ))}
           </select>

@@ -1,35 +1,48 @@
 // The source editor, with the sample's description above it and the compiler's messages below.
 
 import { setDiagnostics } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import { type Extension, StateEffect } from "@codemirror/state";
 import { EditorView, placeholder } from "@codemirror/view";
-import { effect } from "@preact/signals";
+import { batch, effect, signal } from "@preact/signals";
 import { useMemo } from "preact/hooks";
-import type { Diagnostic } from "../compiler/index.ts";
+import { listOps } from "../compiler/index.ts";
+import { markOf, offsetOf } from "../editor/diagnostics.ts";
 import { Editor, editorState } from "../editor/editor.tsx";
 import { mlir } from "../editor/languages.ts";
 import { lightLines, litLines } from "../editor/lit-lines.ts";
+import type { learnValues } from "../editor/values.ts";
 import { foldPasted, holdsWeights } from "../files/opening.ts";
-import { reply } from "../state/compilation.ts";
+import { currentReply, reply } from "../state/compilation.ts";
 import {
+  cursorColumn,
   cursorLine,
   hoveredLine,
   hoveredLines,
   revealed,
   selectedLines,
+  show,
 } from "../state/pointing.ts";
 import { editSource, opening, sample, source } from "../state/workspace.ts";
+import { onUse } from "./lazy.tsx";
+import { Prose } from "./prose.tsx";
 
-function offsetOf(doc: Text, line: number, column: number): number {
-  const { from, to } = doc.line(Math.max(1, Math.min(line, doc.lines)));
-  return Math.min(from + Math.max(column, 1) - 1, to);
-}
+const LessonPanel = onUse(() => import("./lesson.tsx"));
 
-/** A diagnostic has a start alone; the mark covers the word there. */
-function mark(doc: Text, { line, column, severity, message }: Diagnostic) {
-  const from = offsetOf(doc, line, column);
-  const word = /^\S*/.exec(doc.sliceString(from, from + 80)) as RegExpExecArray;
-  return { from, to: from + word[0].length, severity, message };
+/** Completion, hover and the like. They are fetched when the pointer or the focus first comes. */
+const assistant = signal<{ extension: Extension; learnValues: typeof learnValues } | null>(null);
+let isFetched = false;
+
+async function fetchAssistant(): Promise<void> {
+  if (isFetched) return;
+  isFetched = true;
+  try {
+    const [code, ops] = await Promise.all([import("../editor/assistance.ts"), listOps()]);
+    const extension = code.assistance(ops, () => show("Value"));
+    assistant.value = { extension, learnValues: code.learnValues };
+  } catch {
+    // The editor works without them, and the next focus tries again.
+    isFetched = false;
+  }
 }
 
 const extensions = [
@@ -43,7 +56,12 @@ const extensions = [
       editSource(state.doc.toString(), untouched <= 1);
     }
     if (selectionSet && view.hasFocus) {
-      cursorLine.value = state.doc.lineAt(state.selection.main.head).number;
+      const { head } = state.selection.main;
+      const { number, from } = state.doc.lineAt(head);
+      batch(() => {
+        cursorLine.value = number;
+        cursorColumn.value = head - from + 1;
+      });
     }
   }),
   EditorView.domEventHandlers({
@@ -51,6 +69,8 @@ const extensions = [
       const { from } = view.lineBlockAtHeight(clientY - view.documentTop);
       hoveredLine.value = view.state.doc.lineAt(from).number;
     },
+    focus: () => void fetchAssistant(),
+    mouseenter: () => void fetchAssistant(),
     mouseleave() {
       hoveredLine.value = null;
     },
@@ -81,8 +101,22 @@ function connect(view: EditorView): () => void {
   const soon = (act: () => void) => queueMicrotask(act);
   const disposers = [
     effect(() => {
+      const extension = assistant.value?.extension;
+      if (extension) soon(() => view.dispatch({ effects: StateEffect.appendConfig.of(extension) }));
+    }),
+    effect(() => {
+      const [learn, { values, functions, diagnostics } = {}] = [
+        assistant.value?.learnValues,
+        currentReply.value ?? undefined,
+      ];
+      if (!learn || !values) return;
+      const error = functions ? undefined : diagnostics?.[0];
+      const effects = learn.of({ values, readTo: error && [error.line, error.column] });
+      soon(() => view.dispatch({ effects }));
+    }),
+    effect(() => {
       const diagnostics = reply.value?.diagnostics ?? [];
-      const marks = () => diagnostics.map((diagnostic) => mark(view.state.doc, diagnostic));
+      const marks = () => diagnostics.map((diagnostic) => markOf(view.state.doc, diagnostic));
       soon(() => view.dispatch(setDiagnostics(view.state, marks())));
     }),
     effect(() => {
@@ -107,17 +141,20 @@ function connect(view: EditorView): () => void {
 
 function Description() {
   if (!sample.value) return null;
-  const parts = sample.value.description.split("`");
+  const { name, description, lesson } = sample.value;
   return (
-    <p class="description">
-      {parts.map((part, i) => (i % 2 ? <code key={part}>{part}</code> : part))}
-    </p>
+    <>
+      <p class="description">
+        <Prose text={description} />
+      </p>
+      {lesson && <LessonPanel {...{ name, lesson }} />}
+    </>
   );
 }
 
 function Problems() {
   return (
-    <div id="problems" aria-live="polite">
+    <div class="problems" id="problems" aria-live="polite">
       {reply.value?.diagnostics.map(({ severity, message, line, column }) => (
         <p class={severity} key={`${line}:${column}:${message}`}>
           <button type="button" class="link" onClick={() => (revealed.value = { line, column })}>

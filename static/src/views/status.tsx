@@ -5,6 +5,7 @@ import { byteSize, duration } from "../figures.ts";
 import { fileProgress } from "../files/opening.ts";
 import { cancelCompile, compileTime, compiling } from "../state/compilation.ts";
 import { adapterName } from "../state/device.ts";
+import { engine } from "../state/engine.ts";
 import { activity, results } from "../state/execution.ts";
 import { loading } from "../state/loaded-module.ts";
 import { dismiss, type Notice, notices } from "../state/notices.ts";
@@ -104,7 +105,9 @@ export function StatusBar() {
           Cancel
         </button>
       )}
-      <span class="muted end adapter">{adapterName.value}</span>
+      <span class="muted end adapter">
+        {engine.value === "cpu" ? "CPU engine" : adapterName.value}
+      </span>
     </footer>
   );
 }

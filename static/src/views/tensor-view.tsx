@@ -105,7 +105,7 @@ export default function TensorView({ name, tensor, picture, children }: Props) {
         <button
           type="button"
           aria-label={`Save .npy of ${name}`}
-          onClick={() => saveFile(`${name.toLowerCase()}.npy`, writeNpy(tensor))}
+          onClick={() => saveFile(`${name.toLowerCase().replace("%", "")}.npy`, writeNpy(tensor))}
         >
           Save .npy
         </button>
