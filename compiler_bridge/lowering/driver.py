@@ -35,6 +35,7 @@ from compiler_bridge.lowering.ports import (
     function_arguments,
     named_outputs,
 )
+from compiler_bridge.lowering.watch import return_watched
 
 _LARGEST_EXTENT = 2**30
 # An f64 constant that only these touch is rounded to f32 as the source itself asks.
@@ -104,7 +105,9 @@ def _lower(source: Op, types: list[str] | None, module: Op, compilation: Compila
         attrs |= {"logs": len(logs), "formats": b.memory.formats}
     if donated := [k for k, x in enumerate(arguments(b.block)) if x in compilation.donated]:
         attrs["donated"] = donated
-    return Op("core.function", (), (), attrs, [b.block], source.position)
+    function = Op("core.function", (), (), attrs, [b.block], source.position)
+    return_watched(function)
+    return function
 
 
 def _interface(b: Lowering, source: Op) -> Any:

@@ -23,7 +23,8 @@ def lower_watch(b: TensorBuilder, op: Op, x: Value) -> list[Value]:
     """Leaves a mark for `return_watched`."""
     if b.in_body:
         raise Refusal("this value is computed for each element inside an op; see that op's result")
-    b.insert(Op(WATCH, [x], attrs={"turn": int(op.attrs.get("turn", 0))}, position=op.position))
+    attrs = {"turn": int(op.attrs.get("turn", 0)), "dtype": op.inputs[0].type.dtype}
+    b.insert(Op(WATCH, [x], attrs=attrs, position=op.position))
     return []
 
 
@@ -32,17 +33,16 @@ def return_watched(function: Op) -> None:
     if not marks:
         return
     first, type = marks[0], marks[0].inputs[0].type
+    dtype = first.attrs["dtype"]
     on_the_host = set(host_ops(function.body))
     if any(mark.inputs[0].type != type or mark not in on_the_host for mark in marks):
-        raise CompileError.at(
-            first.position, f"{WATCH}: this value has no single shape"
-        )
+        raise CompileError.at(first.position, f"{WATCH}: this value has no single shape")
     b = TensorBuilder(function.body, ops_of(function.body)[0], first.position)
     state = _carry(function.body, [b.splat(type.shape, 0, type.dtype), b.constant(0, "i32")])
     signature, results = function.attrs["signature"], list(yielded(function.body))
-    declared = len(signature.outputs)
+    declared = len(signature.outputs) - function.attrs.get("logs", 0)
     terminator(function.body).operands = [*results[:declared], *state, *results[declared:]]
-    signature.outputs.extend([Port("watched", type.dtype), Port("turns", "i32")])
+    signature.outputs[declared:declared] = [Port("watched", dtype), Port("turns", "i32")]
 
 
 def _carry(block: Block, state: Sequence[Value]) -> Sequence[Value]:

@@ -38,11 +38,13 @@ def tensor_ir(function: Op) -> Json:
         {"id": writer.variable(var), "input": number, "axis": axis}
         for var, (number, axis) in signature.sizes.items()
     ]
+    declared = len(signature.outputs) - function.attrs.get("logs", 0)
     body = writer.block(function.body)
     return {
         "version": VERSION,
         "inputs": [{"name": port.name, "dtype": port.dtype} for port in signature.inputs],
-        "outputs": [{"dtype": port.dtype} for port in signature.outputs],
+        "outputs": [{"dtype": port.dtype} for port in signature.outputs[:declared]],
+        "formats": function.attrs.get("formats", []),
         "sizes": sizes,
         "constants": writer.constants,
         "values": writer.values,

@@ -26,6 +26,7 @@ export { load } from "./load.ts";
 export type { RunOptions } from "./module.ts";
 export { Module } from "./module.ts";
 export type { Launch, Plan } from "./plan.ts";
+export { type Printed, readLogs } from "./printing.ts";
 export type * from "./program.ts";
 export type { Observer } from "./recorder.ts";
 export { Recorder } from "./recorder.ts";

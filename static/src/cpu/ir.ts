@@ -1,7 +1,7 @@
 // The tensor-level IR as JSON: what the CPU engine evaluates. docs/ir.md defines its ops, and
 // compiler_bridge/program/tensor_ir.py writes it.
 
-import type { Constant, Input } from "../../runtime.js";
+import type { Constant, Format, Input } from "../../runtime.js";
 
 /** A value's position in `values`. Loops' variables and `?` sizes are values too. */
 export type Id = number;
@@ -49,6 +49,8 @@ export interface TensorIR {
   version: 1;
   inputs: Pick<Input, "name" | "dtype">[];
   outputs: { dtype: string }[];
+  /** Of the logs of what is printed, which the body yields after the outputs. */
+  formats: Format[];
   sizes: { id: Id; input: number; axis: number | null }[];
   /** One with a single element fills its tensor. */
   constants: Constant[];

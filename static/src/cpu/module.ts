@@ -1,6 +1,6 @@
 // A function that is loaded in the CPU engine. It is run as a module on the GPU is.
 
-import { constantBytes, type Resources, RunError, type Tensor } from "../../runtime.js";
+import { constantBytes, type Resources, RunError, readLogs, type Tensor } from "../../runtime.js";
 import { assetUrl } from "../compiler/index.ts";
 import type { TensorIR } from "./ir.ts";
 import type { CpuReply, CpuRequest, Traced } from "./messages.ts";
@@ -14,6 +14,7 @@ export class CpuModule {
   times = { run: 0, readBack: 0 };
   /** The ops of the last run that stand on its `traceLines`. */
   trace: Traced[] = [];
+  printout = readLogs([], []);
   #worker?: Worker;
 
   constructor(
@@ -24,6 +25,7 @@ export class CpuModule {
   /** One run at a time. Aborting it ends the worker, and the next run starts another. */
   async run(inputs: Tensor[], { signal, traceLines }: RunOptions = {}): Promise<Tensor[]> {
     signal?.throwIfAborted();
+    this.printout = readLogs([], []);
     const { ir, resources } = this;
     const bytes = () => ir.constants.map((constant) => constantBytes(constant, resources));
     const load = this.#worker ? undefined : { ir, bytes: bytes() };
@@ -37,6 +39,10 @@ export class CpuModule {
     }
     this.times = { run: reply.milliseconds, readBack: 0 };
     this.trace = reply.trace;
+    const logs = reply.yielded.slice(ir.outputs.length).map(({ data }) => data as Int32Array);
+    this.printout = readLogs(ir.formats, logs);
+    const { fault } = this.printout;
+    if (fault) throw new RunError("assertion", `assertion failed: ${fault.message}`, fault.line);
     return reply.yielded.slice(0, ir.outputs.length);
   }
 

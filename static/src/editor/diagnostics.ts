@@ -12,5 +12,10 @@ export function offsetOf(doc: Text, line: number, column: number): number {
 export function markOf(doc: Text, { line, column, severity, message }: Diagnostic) {
   const from = offsetOf(doc, line, column);
   const word = /^\S*/.exec(doc.sliceString(from, from + 80)) as RegExpExecArray;
-  return { from, to: from + word[0].length, severity, message };
+  return {
+    from,
+    to: from + word[0].length,
+    severity: severity === "remark" ? ("info" as const) : severity,
+    message,
+  };
 }

@@ -27,7 +27,9 @@ const options = computed(() => work.value.options);
 
 function defaultFunction(): Signature | undefined {
   const open = functions.value.filter((candidate) => candidate.public);
-  return open.find(({ name }) => name === "main") ?? open[0] ?? functions.value[0];
+  const named = (wanted: string) => functions.value.find(({ name }) => name === wanted);
+  const only = open.length === 1 ? open[0] : undefined;
+  return named("main") ?? only ?? named("entry") ?? open[0] ?? functions.value[0];
 }
 
 export const signature = computed(

@@ -1,7 +1,7 @@
 // Work on the GPU: one task at a time, which Stop or the next task ends.
 
 import { signal } from "@preact/signals";
-import { type Module, RunError, type Tensor } from "../../runtime.js";
+import { type Module, type Printed, RunError, type Tensor } from "../../runtime.js";
 import { formatValue } from "../values/index.ts";
 import { cancelCompile, program } from "./compilation.ts";
 import { engine } from "./engine.ts";
@@ -13,7 +13,9 @@ import { opening } from "./workspace.ts";
 
 export interface Results extends Answer {
   tensors: Tensor[];
+  /** What was printed, and then the results. */
   text: string;
+  memrefs: Printed["memrefs"];
   times: Module["times"];
   /** Counted from 1 in an animation. */
   step?: number;
@@ -70,13 +72,14 @@ export function perform(doing: Activity, task: (turn: Turn) => Promise<void>): P
   activity.value = doing;
   lastFailure.value = null;
   finished = finished.then(async () => {
+    const before = results.value;
     try {
       turn.signal.throwIfAborted();
       await task(turn);
     } catch (error) {
       if (turn.signal.aborted) return;
       turn.report(error);
-      if (doing === "Running") results.value = null;
+      if (doing === "Running" && results.value === before) results.value = null;
     }
     if (!turn.signal.aborted) activity.value = null;
   });
@@ -90,11 +93,13 @@ export function showResults(
   step?: number,
 ): void {
   job.signal.throwIfAborted();
-  const text = tensors.map((tensor) => formatValue(tensor)).join("\n");
+  const { text: printed, memrefs } = module.printout;
+  const lines = tensors.map((tensor) => formatValue(tensor));
+  const text = [...(printed ? [printed.replace(/\n$/, "")] : []), ...lines].join("\n");
   const { of, program, unedited } = job;
   const edited = program.kernels.filter(({ wgsl }, k) => wgsl !== unedited.kernels[k].wgsl);
   const editedKernels = of.engine === "gpu" ? edited.length : 0;
-  results.value = { of, tensors, text, times: module.times, step, editedKernels };
+  results.value = { of, tensors, text, memrefs, times: module.times, step, editedKernels };
   lastFailure.value = null;
 }
 
@@ -108,7 +113,13 @@ export function run(): Promise<void> {
       const job = await nextJob();
       const inputs = job.inputs();
       const module = await moduleFor(job);
-      showResults(job, module, await module.run(inputs, { signal }));
+      const tensors = await module.run(inputs, { signal }).catch((error) => {
+        // What was printed before an assertion failed tells why it did.
+        const isAssertion = error instanceof RunError && error.kind === "assertion";
+        if (isAssertion && module.printout.text) showResults(job, module, []);
+        throw error;
+      });
+      showResults(job, module, tensors);
     } while (behind);
   });
 }

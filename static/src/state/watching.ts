@@ -10,11 +10,11 @@ import { type Job, unlessStopped } from "./job.ts";
 import { runOnce } from "./loaded-module.ts";
 import { messageOf } from "./notices.ts";
 import { cursorColumn, cursorLine } from "./pointing.ts";
-import { type Answer, whileCurrent } from "./snapshot.ts";
+import { type Answer, snapshot, whileCurrent } from "./snapshot.ts";
 
 export interface Watched extends Answer {
-  /** Where the value is defined. */
-  at: LineAndColumn;
+  /** The `keyOf` what was seen. */
+  key: string;
   /** Counted from 0, among `turns`. */
   turn: number;
   turns?: number;
@@ -25,25 +25,45 @@ export interface Watched extends Answer {
 const lastWatched = signal<Watched | null>(null);
 export const watched = whileCurrent(lastWatched);
 
-/** The value whose name the cursor is in. Of `%a#1`, the use comes before the shared `%a`. */
-export const valueAtCursor = computed(() => {
-  const isAt = ({ name }: SourceValue, [line, column]: LineAndColumn) =>
-    line === cursorLine.value &&
-    column <= cursorColumn.value &&
-    cursorColumn.value <= column + name.length;
-  return currentReply.value?.values?.find((x) => [x.at, ...x.uses].some((place) => isAt(x, place)));
+/** A value, and the place where it is looked at. */
+export interface Sighting {
+  value: SourceValue;
+  /** A memref changes, so it is seen as it stands before one of its uses, by its number. */
+  use: number;
+}
+
+export const isMemref = ({ type }: SourceValue) => type.startsWith("memref<");
+
+/** Of the value whose name the cursor is in. A memref's definition stands for its last use. */
+export const sightingAtCursor = computed((): Sighting | undefined => {
+  for (const value of currentReply.value?.values ?? []) {
+    const isAtCursor = ([line, column]: LineAndColumn) =>
+      line === cursorLine.value &&
+      column <= cursorColumn.value &&
+      cursorColumn.value <= column + value.name.length;
+    const use = value.uses.findIndex(isAtCursor);
+    if (use >= 0 || isAtCursor(value.at)) return { value, use };
+  }
+  return undefined;
 });
 
-/** On the line where the value's scope starts, so that every op keeps its line. */
-function withWatch(source: string, { name, type, since }: SourceValue, turn: number): string {
+/** Where the watch goes. */
+export function placeOf({ value, use }: Sighting): LineAndColumn {
+  const used = isMemref(value) && (value.uses[use] ?? value.uses.at(-1));
+  return used ? [used[0], 1] : value.since;
+}
+
+/** Within a line, so that every op keeps its own. */
+function withWatch(source: string, sighting: Sighting, turn: number): string {
+  const [{ name, type }, since] = [sighting.value, placeOf(sighting)];
   const lines = source.split("\n");
   const characters = [...lines[since[0] - 1]];
   characters.splice(since[1] - 1, 0, `"core.watch"(${name}) {turn = ${turn}} : (${type}) -> () `);
   return lines.with(since[0] - 1, characters.join("")).join("\n");
 }
 
-async function see(job: Job, value: SourceValue, turn: number): Promise<Partial<Watched>> {
-  const source = withWatch(job.of.source, value, turn);
+async function see(job: Job, sighting: Sighting, turn: number): Promise<Partial<Watched>> {
+  const source = withWatch(job.of.source, sighting, turn);
   const goal = { ...job.goal, request: { ...job.goal.request, source, values: false } };
   const asked = goal.compiler.compile(goal.request, job.signal);
   const { program, diagnostics } = await unlessStopped(asked, job.signal);
@@ -62,10 +82,15 @@ async function see(job: Job, value: SourceValue, turn: number): Promise<Partial<
   }
 }
 
-export function watch({ name, at }: SourceValue, turn: number): void {
+export const keyOf = (sighting: Sighting) => `${sighting.value.name} ${placeOf(sighting)}`;
+
+export function watch(sighting: Sighting, turn: number): void {
+  const { source } = snapshot.value;
   perform("Inspecting", async ({ nextJob }) => {
     const job = await nextJob();
-    const value = job.reply.values?.find((x) => x.name === name && `${x.at}` === `${at}`);
-    if (value) lastWatched.value = { of: job.of, at, turn, ...(await see(job, value, turn)) };
+    // Its places are those of the text that it was seen in.
+    if (job.of.source !== source) return;
+    const seen = await see(job, sighting, turn);
+    lastWatched.value = { of: job.of, key: keyOf(sighting), turn, ...seen };
   });
 }

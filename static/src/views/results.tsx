@@ -14,6 +14,8 @@ import { formatElement } from "../values/index.ts";
 import { lazy, onUse, usingCode } from "./lazy.tsx";
 import { isLong, TextBlock } from "./text-block.tsx";
 
+const MOST_PRINTED_PICTURES = 8;
+
 const TensorView = lazy(() => import("./tensor-view.tsx"));
 const Welcome = onUse(() => import("./welcome.tsx"));
 const checking = usingCode(() => import("./check.tsx"));
@@ -92,6 +94,13 @@ export function ResultsView() {
           </TensorView>
         );
       })}
+      {shown?.memrefs.slice(0, MOST_PRINTED_PICTURES).map(({ line, ...memref }, k) => (
+        <TensorView
+          key={`printed ${k}`}
+          name={`Print ${k}, line ${line}`}
+          tensor={{ ...memref, dtype: "f32" }}
+        />
+      ))}
     </div>
   );
   const Report = checking.code.value?.CheckReport;
@@ -113,7 +122,7 @@ export function ResultsView() {
       </div>
       <div class="scrolling">
         {Report && <Report />}
-        {isLong(text) ? [pictures, outputs] : [outputs, pictures]}
+        {isLong(text) && shown?.tensors.length ? [pictures, outputs] : [outputs, pictures]}
         {!shown && <Absence />}
         {shown && !text && <p class="empty">The function ran. It has no results.</p>}
         {work.value.sample === samples.value[0]?.name && <Welcome />}

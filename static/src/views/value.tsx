@@ -1,12 +1,21 @@
 // The Value tab: the tensor of the value that was last clicked in the source.
 
 import { useSignal, useSignalEffect } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useMemo } from "preact/hooks";
 import type { SourceValue } from "../compiler/index.ts";
 import { counted } from "../figures.ts";
 import { currentReply } from "../state/compilation.ts";
 import { activity, failure } from "../state/execution.ts";
-import { valueAtCursor, watch, watched } from "../state/watching.ts";
+import { snapshot } from "../state/snapshot.ts";
+import {
+  isMemref,
+  keyOf,
+  placeOf,
+  type Sighting,
+  sightingAtCursor,
+  watch,
+  watched,
+} from "../state/watching.ts";
 import { opening } from "../state/workspace.ts";
 import { formatValue } from "../values/index.ts";
 import { useSelectedLines } from "./source-lines.ts";
@@ -16,25 +25,27 @@ import { TextBlock } from "./text-block.tsx";
 /** The arrow keys pass over many values on their way to one. */
 const PAUSE_MS = 120;
 
-function Watch({ value }: { value: SourceValue }) {
+function Watch({ sighting }: { sighting: Sighting }) {
+  const { value } = sighting;
   const turn = useSignal(0);
-  const seen = `${watched.value?.at}` === `${value.at}` ? watched.value : null;
+  const seen = watched.value?.key === keyOf(sighting) ? watched.value : null;
   const isSeen = seen?.turn === turn.value;
   const isFree = !activity.value && !failure.value;
-  useSelectedLines(value.at.slice(0, 1));
+  useSelectedLines(useMemo(() => [value.at[0]], [value]));
   // Once for each thing that is asked, so that Stop has the last word.
   useEffect(() => {
     if (isSeen || activity.value === "Animating") return undefined;
-    const timer = setTimeout(() => watch(value, turn.value), PAUSE_MS);
+    const timer = setTimeout(() => watch(sighting, turn.value), PAUSE_MS);
     return () => clearTimeout(timer);
-  }, [value, turn.value, !seen]);
+  }, [value, turn.value, snapshot.value]);
   const { tensor, turns = 0, refusal } = seen ?? {};
   return (
     <>
       <div class="toolbar">
         <b>{value.name}</b>
         <span class="muted name">
-          <code>{value.type}</code>, line {value.at[0]}
+          <code>{value.type}</code>,{" "}
+          {isMemref(value) ? `as it is before line ${placeOf(sighting)[0]}` : `line ${value.at[0]}`}
         </span>
         {(turns > 1 || turn.value > 0) && (
           <label>
@@ -57,7 +68,7 @@ function Watch({ value }: { value: SourceValue }) {
         {!seen && (
           <p class="empty">
             {isFree || activity.value === "Animating" ? (
-              <button type="button" onClick={() => watch(value, turn.value)}>
+              <button type="button" onClick={() => watch(sighting, turn.value)}>
                 Compute it
               </button>
             ) : activity.value ? (
@@ -86,9 +97,9 @@ function Watch({ value }: { value: SourceValue }) {
 }
 
 export default function ValueTab() {
-  const last = useSignal<{ value: SourceValue; opened: unknown } | null>(null);
+  const last = useSignal<(Sighting & { opened: unknown }) | null>(null);
   useSignalEffect(() => {
-    if (valueAtCursor.value) last.value = { value: valueAtCursor.value, opened: opening.peek() };
+    if (sightingAtCursor.value) last.value = { ...sightingAtCursor.value, opened: opening.peek() };
   });
   // After an edit it is the value of that name that is nearest to where it was.
   const chosen = last.value?.opened === opening.value ? last.value.value : undefined;
@@ -96,8 +107,9 @@ export default function ValueTab() {
   const [value] = (currentReply.value?.values ?? [])
     .filter(({ name }) => name === chosen?.name)
     .sort((a, b) => distance(a) - distance(b));
-  if (value && currentReply.value?.program)
-    return <Watch key={`${value.name}${value.at}`} value={value} />;
+  const sighting = value && { value, use: last.value?.use ?? -1 };
+  if (sighting && currentReply.value?.program)
+    return <Watch key={keyOf(sighting)} sighting={sighting} />;
   return (
     <p class="empty">
       {chosen && !currentReply.value?.program
