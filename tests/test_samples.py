@@ -11,6 +11,8 @@ from compiler_bridge.values import parse_value
 from server.catalogue import read_samples
 
 SAMPLES = read_samples()
+SELF_CONTAINED = [name for name, sample in SAMPLES.items() if "weights" not in sample]
+"""tests/frameworks runs the others, whose weights must be downloaded."""
 
 # Each digit as strokes through points of the pad, x before y.
 DRAWN_DIGITS = [
@@ -48,7 +50,7 @@ def assert_as_expected(result, entry):
     equal(result.ravel()[list(map(int, entry["elements"]))], list(entry["elements"].values()))
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SELF_CONTAINED)
 def test_results_are_as_expected(name):
     module, arguments = loaded(name)
     results = module(*arguments)
@@ -61,7 +63,7 @@ def test_results_are_as_expected(name):
         assert slider["min"] <= arguments[slider["argument"]].item() <= slider["max"]
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SELF_CONTAINED)
 @pytest.mark.parametrize("browser_name", ["chromium", "firefox"])
 def test_results_are_as_expected_in_a_browser(request, browser_name, name):
     sample, run = SAMPLES[name], request.getfixturevalue(f"run_in_{browser_name}")
@@ -93,6 +95,19 @@ def test_the_classifier_reads_digits_drawn_with_thin_and_thick_pens():
     for width in (1.5, 3):
         read = [module(drawn(strokes, width))[0].argmax() for strokes in DRAWN_DIGITS]
         assert read == list(range(10))
+
+
+def test_the_trained_classifier_reads_digits_that_it_has_not_seen():
+    module, _ = loaded("train_classifier")
+    losses = [module.call(function="train")[0] for _ in range(300)]
+    # JAX's own first losses, as samples/tools/export_training.py prints them.
+    wanted = [2.329913, 2.262982, 2.213342, 2.231705, 1.991235]
+    np.testing.assert_allclose(list(map(float, losses[:5])), wanted, rtol=1e-3)
+    cells = np.arange(16) * 1.65 + 1.6
+    small = (
+        drawn(strokes, 3.5)[np.ix_(*[cells.round().astype(int)] * 2)] for strokes in DRAWN_DIGITS
+    )
+    assert sum(module(image)[0].argmax() == digit for digit, image in enumerate(small)) >= 9
 
 
 def test_training_lowers_the_loss():

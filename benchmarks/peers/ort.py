@@ -91,7 +91,7 @@ def _graph(workload: Workload) -> tuple[Any, list[Array]]:
 
 
 @functools.cache
-def _devices() -> list[Any]:
+def webgpu_devices() -> list[Any]:
     onnxruntime.set_default_logger_severity(3)
     onnxruntime.register_execution_provider_library("webgpu", provider.get_library_path())
     devices = onnxruntime.get_ep_devices()
@@ -112,7 +112,7 @@ def run(job: Job) -> Iterator[Timing]:
 def _timed(model: bytes, inputs: list[Array], samples: int, capture: bool) -> Timing:
     options = onnxruntime.SessionOptions()
     options.enable_mem_pattern = False
-    options.add_provider_for_devices(_devices(), {"enableGraphCapture": str(int(capture))})
+    options.add_provider_for_devices(webgpu_devices(), {"enableGraphCapture": str(int(capture))})
     session = onnxruntime.InferenceSession(model, options)
     on_host = onnxruntime.OrtValue.ortvalue_from_numpy
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from compiler_bridge.compilation import Compilation
@@ -9,7 +10,7 @@ from compiler_bridge.diagnostics import START, CompileError
 from compiler_bridge.ir.ops import Op, ops_of, walk
 from compiler_bridge.ir.types import DYNAMIC, Type
 from compiler_bridge.lowering.context import CALLS, direct_rule, too_many_ops
-from compiler_bridge.lowering.ports import named_inputs, named_outputs
+from compiler_bridge.lowering.ports import matches, named_inputs, named_outputs
 
 
 def defined_functions(module: Op) -> dict[str, Op]:
@@ -36,10 +37,35 @@ def entry_function(module: Op, name: str | None) -> Op:
     return chosen
 
 
+def _listed(module: Op, option: str) -> list[str]:
+    given = module.attrs.get(f"webgpu.{option}", [])
+    if not isinstance(given, list) or not all(isinstance(name, str) for name in given):
+        raise CompileError.at(module.position, f"webgpu.{option} must be a list of strings")
+    return given
+
+
+def _own_parameters(module: Op, functions: Iterable[Op]) -> list[str]:
+    """The module's patterns for parameters that mean some argument of these functions."""
+    patterns = _listed(module, "parameters")
+    names = (
+        [name for function in functions for name, _ in named_inputs(function)] if patterns else []
+    )
+    return [pattern for pattern in patterns if any(matches(name, [pattern]) for name in names)]
+
+
 def entry_functions(module: Op, compilation: Compilation) -> list[Op]:
-    """The first is the one that a call runs by default."""
+    """The first is the one that a call runs by default.
+
+    A module's attributes may say which functions belong together, and which arguments are weights.
+    """
+    together, chosen = _listed(module, "functions"), (compilation.function or "").removeprefix("@")
+    is_one_of_them = together and (not chosen or chosen in together)
+    if is_one_of_them and not compilation.functions and compilation.use_version_2():
+        compilation.functions = together
     names = [compilation.function] if compilation.function or not compilation.functions else []
     found = [entry_function(module, name) for name in (*names, *compilation.functions)]
+    if (parameters := _own_parameters(module, found)) and compilation.use_version_2():
+        compilation.parameters = [*compilation.parameters, *parameters]
     return list(dict.fromkeys(found))
 
 
@@ -73,9 +99,10 @@ def check_calls(module: Op, entry: Op, compilation: Compilation) -> None:
 
 
 def describe(module: Op) -> list[dict[str, Any]]:
-    """Each function's signature, as JSON."""
-
+    """Each function's signature, as JSON, without the parameters that the module names."""
     symbols = {op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs}
+
+    parameters = _listed(module, "parameters")
 
     def port(type: Type) -> dict[str, Any]:
         shape = [None if n == DYNAMIC else n for n in type.shape]
@@ -85,7 +112,11 @@ def describe(module: Op) -> list[dict[str, Any]]:
         {
             "name": name,
             "public": _is_public(function),
-            "inputs": [{"name": own, **port(type)} for own, type in named_inputs(function)],
+            "inputs": [
+                {"name": own, **port(type)}
+                for own, type in named_inputs(function)
+                if not matches(own, parameters)
+            ],
             "outputs": [
                 {"name": own, **port(type)} for own, type in named_outputs(function, symbols)
             ],

@@ -178,7 +178,7 @@ class AttributeParser(TypeParser):
                 self.seek(end)
         return text[1:-1]
 
-    def _constant_type(self) -> tuple[tuple[int, ...], str]:
+    def tensor_type_of_constant(self) -> tuple[tuple[int, ...], str]:
         self.expect(">")
         if self.implied_type is None:
             self.expect(":")
@@ -202,7 +202,7 @@ class AttributeParser(TypeParser):
             assert match is not None
             last = match.end()
         self.seek(last)
-        shape, dtype = self._constant_type()
+        shape, dtype = self.tensor_type_of_constant()
         if dtype not in ELEMENTS:  # refused where a value has this type
             return Dense(dtype, shape, None)
         try:
@@ -216,5 +216,5 @@ class AttributeParser(TypeParser):
     def _dense_resource(self, start: int) -> Dense:
         self.expect("<")
         name = self.string() if self.at_string() else self.keyword()
-        shape, dtype = self._constant_type()
+        shape, dtype = self.tensor_type_of_constant()
         return self.resources.constant(name, shape, dtype, start)

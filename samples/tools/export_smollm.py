@@ -12,7 +12,6 @@ from __future__ import annotations
 import argparse
 import functools
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+from jax_globals import function_text, zeroed_global
 from safetensors.numpy import load_file, save_file
 
 Config = dict[str, Any]
@@ -169,61 +169,33 @@ def cache_of(config: Config, context: int) -> tuple[tuple[int, ...], list[str]]:
     return (config["num_key_value_heads"], context, depth), names
 
 
-def function_text(function: Any, config: Config, kind: str, context: int) -> str:
-    """JAX's text, with named arguments. JAX has no globals, so the cache is moved to them here."""
+def export(config: Config, kind: str = "f16", context: int = 512) -> str:
+    if not config["tie_word_embeddings"]:
+        raise ValueError("the model's last layer must share the embedding's weights")
     weights = {}
     for name, shape in shapes(config).items():
         convert = functools.partial(quantized, name, kind=kind)
         weights |= jax.eval_shape(convert, jax.ShapeDtypeStruct(shape, jnp.float32))
     shape, held = cache_of(config, context)
     cache = [[jax.ShapeDtypeStruct(shape, jnp.float16)] * 2] * config["num_hidden_layers"]
-    first, results = (
-        ("token", ["token", "position", "logits"]) if function is decode else ("tokens", [])
-    )
-    tokens = jnp.zeros(() if function is decode else PREFILL, jnp.int32)
-    jitted = jax.jit(functools.partial(function, config), keep_unused=True)
-    text = jitted.lower(tokens, jnp.int32(0), cache, weights).as_text()
-    _, heading, *lines, _ = re.sub(r"@(\w+)", rf"@{function.__name__}_\1", text).strip().split("\n")
-    names = [first, "position", *held, *sorted(weights)]
-    given = dict(zip(names, re.findall(r"(%arg\d+): (tensor<\w+>)", heading), strict=True))
-    end = next(k for k, line in enumerate(lines) if line.startswith("    return"))
-    values, types = (
-        part.split(", ") for part in lines[end].removeprefix("    return ").split(" : ")
-    )
-    count = len(results)
-    loads = [
-        "    {0} = ml_program.global_load @{name} : {1}".format(*given.pop(name), name=name)
-        for name in held
-    ]
-    stores = [
-        f"    ml_program.global_store @{name} = {value} : {types[-1]}"
-        for name, value in zip(held, values[count:], strict=True)
-    ]
-    ending = (
-        f"    return {', '.join(values[:count])} : {', '.join(types[:count])}"
-        if count
-        else "    return"
-    )
-    declared = ",\n".join(f'      {x}: {type} loc("{name}")' for name, (x, type) in given.items())
-    returned = ", ".join(
-        f'{type} {{jax.result_info = "{name}"}}' for name, type in zip(results, types, strict=False)
-    )
-    heading = f"  func.func @{function.__name__}(\n{declared}\n  ) -> ({returned}) {{"
-    return "\n".join([heading, *loads, *lines[:end], *stores, ending, *lines[end + 1 :], ""])
 
+    def text(function: Any, first: str, tokens: Array, results: list[str]) -> str:
+        jitted = jax.jit(functools.partial(function, config), keep_unused=True)
+        lowered = jitted.lower(tokens, jnp.int32(0), cache, weights)
+        arguments = [first, "position", *held, *sorted(weights)]
+        return function_text(function.__name__, lowered, arguments, [*results, *held], held)
 
-def export(config: Config, kind: str = "f16", context: int = 512) -> str:
-    if not config["tie_word_embeddings"]:
-        raise ValueError("the model's last layer must share the embedding's weights")
-    functions = "".join(function_text(f, config, kind, context) for f in (decode, prefill))
-    shape, names = cache_of(config, context)
-    type = f"tensor<{'x'.join(map(str, shape))}xf16>"
-    cache = "".join(
-        f"  ml_program.global private mutable @{name}(dense<0.0> : {type}) : {type}\n"
-        for name in names
+    options = 'webgpu.functions = ["decode", "prefill"], webgpu.parameters = ["model.*"]'
+    return "".join(
+        [
+            f"// From samples/tools/export_smollm.py, with JAX {jax.__version__}.\n",
+            f"module attributes {{{options}}} {{\n",
+            text(decode, "token", jnp.int32(0), ["token", "position", "logits"]),
+            text(prefill, "tokens", jnp.zeros(PREFILL, jnp.int32), []),
+            *(zeroed_global(name, shape, "f16") for name in held),
+            "}\n",
+        ]
     )
-    origin = f"From samples/tools/export_smollm.py, with JAX {jax.__version__}."
-    return f"// {origin} The weights are named model.*.\nmodule {{\n{functions}{cache}}}\n"
 
 
 if __name__ == "__main__":
@@ -235,10 +207,11 @@ if __name__ == "__main__":
     flags = parser.parse_args()
     described = json.loads((flags.checkpoint / "config.json").read_bytes())
     flags.out.write_text(export(described, flags.weights, flags.context))
-    if flags.weights != "f16":
+    checkpoint = flags.checkpoint / "model.safetensors"
+    if flags.weights != "f16" and checkpoint.exists():
         tensors = {
             name: np.asarray(tensor)
-            for pair in load_file(flags.checkpoint / "model.safetensors").items()
+            for pair in load_file(checkpoint).items()
             for name, tensor in quantized(*pair, flags.weights).items()
         }
         save_file(tensors, flags.out.with_suffix(".safetensors"))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from server.catalogue import read_samples
 from tests.page.player import Player
-from tests.test_samples import assert_as_expected
+from tests.test_samples import SELF_CONTAINED, assert_as_expected
 
 SAMPLES = read_samples()
 
@@ -23,7 +23,7 @@ def test_the_menu_lists_the_samples_by_name_in_groups(browsing):
     assert len(values) >= 24
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SELF_CONTAINED)
 def test_results_are_as_expected(browsing, name):
     sample = SAMPLES[name]
     browsing.menu.select_option(name)

@@ -153,3 +153,21 @@ def test_a_browser_streams_an_indexs_shards_and_keeps_them(page, host, tmp_path)
     for file in folder.iterdir():
         file.unlink()
     assert page.evaluate(script, request) == "2xf32=2.5 29"
+
+
+@pytest.mark.parametrize("spelling", ['flow.parameter.named<"model"::', "stream.parameter.named<"])
+def test_irees_named_parameters_come_from_the_weights(spelling):
+    source = f"""util.global private @b = #{spelling}"layer.bias"> : tensor<2xf32>
+    func.func @main() -> tensor<2xf32> {{
+      %b = util.global.load @b : tensor<2xf32>
+      return %b : tensor<2xf32>
+    }}"""
+    assert runtime.load(compile_mlir(source), weights=BIAS)()[0].tolist() == [0.5, -1]
+
+
+def test_a_module_may_name_its_own_functions_and_parameters():
+    options = 'webgpu.functions = ["affine", "shift"], webgpu.parameters = ["layer.*"]'
+    alias, body = SOURCE.split("\n", 1)
+    source = f"{alias}\nmodule attributes {{{options}}} {{{body}}}"
+    check(runtime.load(compile_mlir(source), weights=WEIGHT | BIAS))
+    assert len(compile_mlir(source, function="shift", program_version=1).inputs) == 2

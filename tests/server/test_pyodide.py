@@ -22,6 +22,7 @@ REQUESTS = {
     **{
         name: {"source": sample["source"], "function": sample["function"]}
         for name, sample in read_samples().items()
+        if "weights" not in sample
     },
     **{
         f"{path.parent.name}/{path.stem}": {"source": path.read_text("utf-8")}

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 DIALECTS = frozenset(
     (
         *("builtin", "func", "arith", "math", "complex", "tensor", "linalg", "scf", "cf", "affine"),
-        *("index", "vector", "shape", "ub", "ml_program", "util", "flow", "tm_tensor"),
+        *("index", "vector", "shape", "ub", "ml_program", "util", "flow", "stream", "tm_tensor"),
         *("bufferization", "spirv", "hal", "core", "stablehlo", "chlo", "sdy", "tosa"),
         *("memref", "gpu"),
     )

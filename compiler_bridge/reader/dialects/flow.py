@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from compiler_bridge.ir.dense import Dense
 from compiler_bridge.reader.dialects import arith
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import family, sized_type, terminated, terminator
@@ -54,3 +55,18 @@ SYNTAX: dict[str, Syntax] = {
     "flow.return": terminator,
     "flow.tensor.reshape": _reshape,
 }
+
+
+def named_parameter(p: Parser) -> Dense:
+    """`<"scope"::"key"> : type`, a weight that the checkpoint holds under its key."""
+    start = p.start
+    p.expect("<")
+    name = p.string()
+    while p.accept(":") or p.accept("::"):
+        name = p.string() if p.at_string() else name
+    if p.accept(","):
+        p.dictionary()
+    return p.resources.constant(name, *p.tensor_type_of_constant(), start)
+
+
+ATTRIBUTES = {"flow.parameter.named": named_parameter}
