@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.limits import Limits
@@ -12,6 +12,7 @@ from compiler_bridge.program.assembly import assemble
 from compiler_bridge.program.format import Program
 from compiler_bridge.stages import READ, Stages
 from compiler_bridge.target import Target
+from compiler_bridge.tuning import Tuning
 
 if TYPE_CHECKING:
     from xdsl.pattern_rewriter import RewritePattern
@@ -32,6 +33,7 @@ def compile_mlir(
     functions: Sequence[str] | None = None,
     parameters: Sequence[str] | None = None,
     donate: Sequence[str | int] | None = None,
+    tuning: Mapping[str, Any] | None = None,
 ) -> Program:
     """Compile a function of an MLIR module, or raise `CompileError`. See docs/python.md.
 
@@ -49,6 +51,7 @@ def compile_mlir(
         parameters=parameters or (),
         donate=donate or (),
         program_version=program_version,
+        tuning=None if tuning is None else Tuning.from_json(tuning),
     )
     after = {name if name == READ else pass_name(name): x for name, x in (patterns or {}).items()}
     record = Stages(compilation, stages, after)

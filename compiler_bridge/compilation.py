@@ -14,6 +14,7 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.limits import Limits
 from compiler_bridge.profiles import PROFILES, Profile
 from compiler_bridge.target import Target
+from compiler_bridge.tuning import Tuning
 
 
 @dataclass
@@ -35,6 +36,7 @@ class Compilation:
 
     donated: set[Value] = field(default_factory=set)
     """The arguments, as they are lowered, whose memory a result may take."""
+    tuning: Tuning | None = None
     has_word_storage: bool = False
     """Whether a stage that is being resumed has laid out its buffers as version 1 does."""
 
@@ -49,7 +51,7 @@ class Compilation:
 
     @property
     def profile(self) -> Profile:
-        return PROFILES["discrete"]
+        return PROFILES[self.target.profile]
 
     @property
     def storage(self) -> Storage:

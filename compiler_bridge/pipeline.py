@@ -20,11 +20,14 @@ from compiler_bridge.passes.control.batch_turns import BatchTurns
 from compiler_bridge.passes.control.bound_loops import BoundLoops
 from compiler_bridge.passes.control.thread_loops import ThreadLoops
 from compiler_bridge.passes.fusion.fuse import Fuse
+from compiler_bridge.passes.fusion.fuse_attention import FuseAttention
+from compiler_bridge.passes.fusion.fuse_siblings import FuseSiblings
 from compiler_bridge.passes.layout.flatten import Flatten
 from compiler_bridge.passes.layout.limit_bindings import LimitBindings
 from compiler_bridge.passes.layout.pack_operands import PackOperands
 from compiler_bridge.passes.layout.skip_inserted_zeros import SkipInsertedZeros
 from compiler_bridge.passes.memory.assign_buffers import AssignBuffers
+from compiler_bridge.passes.memory.expand_dispatches import ExpandDispatches
 from compiler_bridge.passes.memory.reuse_buffers import ReuseBuffers
 from compiler_bridge.passes.memory.split_tensors import SplitTensors
 from compiler_bridge.passes.outline_kernels import OutlineKernels
@@ -32,6 +35,7 @@ from compiler_bridge.passes.split_reductions import SplitReductions
 from compiler_bridge.reader import read
 from compiler_bridge.resuming import describe_stage, verify_module
 from compiler_bridge.schedules.selection import ScheduleKernels
+from compiler_bridge.schedules.side_by_side import SideBySide
 from compiler_bridge.stages import Stages
 
 PASSES: list[Pass] = [
@@ -40,7 +44,9 @@ PASSES: list[Pass] = [
     ThreadLoops(),
     BoundLoops(),
     BatchTurns(),
+    FuseAttention(),
     Fuse(),
+    FuseSiblings(),
     # Only now is it known which tensors are stored.
     SplitTensors(),
     CheckSizes(),
@@ -55,10 +61,12 @@ PASSES: list[Pass] = [
     *LEGALIZE,
     # A schedule copies a body many times over, so it comes once the body is legal.
     ScheduleKernels(),
+    SideBySide(),
     LowerStorage(),
     HideConstantErrors(),
     AssignBuffers(),
     ReuseBuffers(),
+    ExpandDispatches(),
 ]
 PASS_NAMES = [step.name for step in PASSES]
 _FORMER_NAMES = {"skip-holes": SkipInsertedZeros.name}

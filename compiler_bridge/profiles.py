@@ -46,6 +46,11 @@ class Profile:
     """Drivers choke on very long shaders."""
     formula_ops: int = 120
     """A kernel that is short of bindings computes a tensor of indices with up to so many ops."""
+    large_tensor: int = 2**22
+    """Work is repeated a few times over to spare a tensor of so many elements."""
+    many_dispatches: int = 12
+    side_by_side_groups: int = 1024
+    """Among many dispatches, or in a loop, kernels of no more workgroups run side by side."""
     fused_row: int = 16384
     many_rows: int = 256
     """One workgroup takes a whole row, so rows longer than `fused_row` must be this many."""
@@ -63,6 +68,8 @@ class Profile:
     tiled_products: int = 2**16
     tiled_results: int = 128
     """A contraction with fewer products, or fewer results in a batch, gains nothing from tiles."""
+    few_rows: int = 8
+    """With no more rows or queries than this, tiles are wasted."""
     packed_reuse: int = 1024
     """An operand that changes with each call must be read this often to pay for repacking."""
 
@@ -79,6 +86,21 @@ class Profile:
     serial_join: int = 8
     """Up to so many partial results are joined in one stage."""
 
+    # Blocked reductions.
+    thin_side: int = 16
+    thin_products: int = 2**24
+    """A contraction with no more rows or columns, and products, is blocked and not tiled."""
+    blocked_workgroup: int = 128
+    blocked_side: int = 4
+    blocked_groups: int = 128
+    prologue_products: int = 2**22
+    """A matvec with no more products computes its own vector, which saves a dispatch."""
+
+    # Attention.
+    attention_keys: int = 64
+    """With fewer keys, three short shaders do as well as one long one."""
+    attention_groups: int = 256
+
     # Vectors. With fewer elements, more threads hide more latency than vectors save.
     vector_elements: int = 2**16
     vector_reductions: int = 2**18
@@ -91,4 +113,36 @@ class Profile:
     """A small domain has small workgroups, so that it still spreads over many cores."""
 
 
-PROFILES = {"discrete": Profile()}
+PROFILES = {
+    "discrete": Profile(),
+    # Scaled from the H100's by a typical laptop's cores and speed, and not measured on one.
+    "integrated": Profile(
+        cores=12,
+        busy_threads=2**13,
+        dispatch_flops=2**35,
+        many_rows=32,
+        blocked_groups=32,
+        attention_groups=32,
+        side_by_side_groups=256,
+        prologue_products=2**20,
+        unrolled_products=2**28,
+    ),
+    # A CPU has few cores, pays dearly for a barrier, and takes long to build a long shader.
+    "software": Profile(
+        cores=4,
+        busy_threads=2**8,
+        workgroup=64,
+        dispatch_flops=2**32,
+        many_rows=8,
+        blocked_workgroup=32,
+        blocked_groups=8,
+        attention_groups=8,
+        rows_workgroup=64,
+        prologue_products=0,
+        unrolled_steps=16,
+        unrolled_ops=200,
+        unrolled_turns=2,
+        unrolled_products=2**62,
+        loads_in_flight=1,
+    ),
+}

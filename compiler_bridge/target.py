@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from compiler_bridge.profiles import PROFILES
+
 FEATURES = ("shader-f16", "subgroups")
 BINDING_SIZE = "maxStorageBufferBindingSize"
 DEFAULT_LIMITS = {
@@ -23,8 +25,12 @@ class Target:
 
     features: tuple[str, ...] = ()
     limits: Mapping[str, int] = field(default_factory=dict)
+    profile: str = "discrete"
+    """The class of device that schedules are chosen for."""
 
     def __post_init__(self) -> None:
+        if self.profile not in PROFILES:
+            raise ValueError(f"unknown profile {self.profile!r}; known: {', '.join(PROFILES)}")
         for feature in self.features:
             if feature not in FEATURES:
                 raise ValueError(f"unknown feature {feature!r}; known: {', '.join(FEATURES)}")
@@ -36,7 +42,11 @@ class Target:
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Target:
-        return cls(tuple(data.get("features", ())), dict(data.get("limits", {})))
+        return cls(
+            tuple(data.get("features", ())),
+            dict(data.get("limits", {})),
+            data.get("profile", cls.profile),
+        )
 
     def limit(self, name: str) -> int:
         return self.limits.get(name, DEFAULT_LIMITS[name])

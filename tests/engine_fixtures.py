@@ -77,3 +77,8 @@ def run_in_firefox(firefox, page_bundle, tmp_path_factory):
 @pytest.fixture(params=["wgpu", "chromium"])
 def execute(request):
     return request.getfixturevalue("run" if request.param == "wgpu" else "run_in_chromium")
+
+
+@pytest.fixture(params=["wgpu", "chromium", "firefox"])
+def anywhere(request):
+    return request.getfixturevalue("run" if request.param == "wgpu" else f"run_in_{request.param}")

@@ -1,5 +1,7 @@
 """Small tensor programs, written by calling Python functions, for the passes and the schedules."""
 
+import itertools
+
 import numpy as np
 
 from benchmarks.stablehlo import Function, Value
@@ -45,3 +47,12 @@ def assert_close(actual, expected):
     """To within f32's rounding of a long sum, by the size of the largest element."""
     assert actual.shape == expected.shape
     np.testing.assert_allclose(actual, expected, 1e-5, 1e-5 * np.abs(expected).max(initial=0))
+
+
+def every_candidate(source, **options):
+    """The Programs in which each kernel has its first schedule, its second, and so on."""
+    for trial in itertools.count():
+        program = compile_mlir(source, tuning={"version": 1, "trial": trial}, **options)
+        if trial >= max(kernel["schedule"].get("candidates", 1) for kernel in program.kernels):
+            return
+        yield program

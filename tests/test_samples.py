@@ -73,6 +73,24 @@ def test_results_are_as_expected_in_a_browser(request, browser_name, name):
         assert_as_expected(result, entry)
 
 
+@pytest.mark.parametrize("name", SAMPLES)
+def test_every_stage_that_holds_its_constants_compiles_on_to_the_same_results(name):
+    sample = SAMPLES[name]
+    options = {"function": sample["function"]}
+    stages = compile_mlir(sample["source"], stages=True, **options).stages
+    # Most stages lead to one Program, but for its source lines, and that is run once.
+    programs = {}
+    for text in (stage["ir"] for stage in stages if "__elided__" not in stage["ir"]):
+        program = compile_mlir(text, **options)
+        key = re.sub(r'//.*?\\n|"lines?": (\[.*?\]|\d+)', "", json.dumps(program.to_json()))
+        programs[key] = program
+    assert programs or "__elided__" in stages[0]["ir"]
+    for program in programs.values():
+        results = load(program)(*map(parse_value, sample["arguments"]))
+        for result, entry in zip(results, sample["expected"], strict=True):
+            assert_as_expected(result, entry)
+
+
 def test_every_source_is_listed_once_and_names_no_absolute_path():
     sources = (Path(__file__).parent.parent / "samples").glob("*.mlir")
     assert {path.stem for path in sources} == set(SAMPLES)

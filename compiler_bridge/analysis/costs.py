@@ -103,7 +103,7 @@ def _add_block(costs: Costs, block: Block, loops: tuple[Op, ...], times: int) ->
         elif op.name != "arith.andi" or op.result.type.dtype != "i1":
             costs.work += times * DEFINITIONS[op.name].cost
         if op.regions:
-            costs.is_serial |= op.name in ("core.for", "core.while")
+            costs.is_serial |= op.name in ("core.for", "core.while", "core.attend")
             inner = (*loops, op) if op.name in LOOPS else loops
             _add_block(costs, op.blocks[0], inner, repeats(inner))
             for other in op.blocks[1:]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from xdsl.ir import Block
 
-from compiler_bridge.ir.core import trip_count, typical
+from compiler_bridge.ir.core import VECTOR, extents, trip_count, typical
 from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.index import Index, Var, product, stride, variables
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
@@ -15,6 +15,7 @@ from compiler_bridge.profiles import Profile
 
 LIGHT_REDUCTION = 8
 """A reduction of no more steps than this is treated as ordinary arithmetic."""
+_LONG_SUM = 64
 _SUMS_OF_PRODUCTS = {"arith.addf": "arith.mulf", "arith.addi": "arith.muli"}
 
 Vars = frozenset[Var]
@@ -162,7 +163,9 @@ def find_contraction(kernel: Op, dependence: Dependence, profile: Profile) -> Co
     count, m, n, k = contraction.sizes
     if m * n < profile.tiled_results or count * m * n * k < profile.tiled_products:
         return None
-    return contraction
+    is_long = k >= _LONG_SUM and sum(extent != 1 for extent in extents(contraction.summed)) < 3
+    thin_side = profile.thin_side if count * m * n * k <= profile.thin_products else VECTOR
+    return None if is_long and min(m, n) <= thin_side else contraction
 
 
 def row_vars(kernel: Op, dependence: Dependence) -> tuple[Var, ...]:

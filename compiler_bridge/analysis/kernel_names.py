@@ -49,6 +49,8 @@ _CONVERSIONS = ("ext", "trunci", "truncf", "fpto", "sito", "uito", "bitcast")
 def kernel_name(kernel: Op) -> str:
     if "label" in kernel.attrs or kernel.name != "core.generic":
         return str(kernel.attrs.get("label", kernel.name.partition(".")[2]))
+    if any(op.name == "core.attend" for op in ops_of(kernel.body)):
+        return "attention"
     if found := reductions(kernel):
         return _reducing(kernel, found)
     ops = list(walk(kernel.body))
@@ -78,9 +80,11 @@ def _reducing(kernel: Op, found: Sequence[Op]) -> str:
     outer = {op.name for op in ops_of(kernel.body)}
     if "max" in kinds and "sum" in kinds and "math.exp" in names:
         return "log_softmax" if "math.log" in outer else "softmax"
+    dependence = Dependence(kernel)
+    if dependence[found[0].result] < dependence[found[-1].result] and factors_of(found[-1]):
+        return "norm_matvec"
     if kinds == ["sum"] and outer & {"math.rsqrt", "math.sqrt"} and "arith.divf" in outer:
         return "layer_norm" if len(found) > 1 or "arith.subf" in outer else "rms_norm"
-    dependence = Dependence(kernel)
     epilogue = needed_ops([kernel.body], yielded(kernel.body), found)
     if factors := factors_of(longest):
         left, right = (dependence[x] & set(kernel.vars) for x in factors)

@@ -49,6 +49,9 @@ class Destination(Protocol):
     def reduction(
         self, extents: Indices, starts: Values, step: Step, combine: Combiner, ordered: bool
     ) -> Values: ...
+    def attend(
+        self, keys: Index, terms: Callable[[Index], Values], empty_is_zero: bool
+    ) -> Value: ...
     def for_(
         self, count: Index, inits: Values, step: Callable[[Index, Values], Values]
     ) -> Values: ...
@@ -143,6 +146,9 @@ class Copier:
                     lambda left, right: self.block(last, [*left, *right]),
                     op.attrs["ordered"],
                 )
+            case "core.attend":
+                keys, empty_is_zero = extents(op.vars)[0], op.attrs["empty_is_zero"]
+                return [b.attend(keys, lambda key: self.body(op, [key]), empty_is_zero)]
             case "core.for":
                 count = b.as_index(operands[0])
                 return b.for_(count, operands[1:], lambda i, carried: self.body(op, [i], carried))

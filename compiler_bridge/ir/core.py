@@ -16,7 +16,7 @@ from compiler_bridge.ir.types import Type
 KERNELS = ("core.generic", "core.scatter", "core.check", "kernel.launch")
 """The host ops that have a body, and become dispatches."""
 HOST_CONTROL = ("core.repeat", "core.while", "core.if")
-LOOPS = ("core.reduce", "core.for", "core.while")
+LOOPS = ("core.reduce", "core.attend", "core.for", "core.while")
 
 VECTOR = 4
 """The lanes of WGSL's widest vector."""

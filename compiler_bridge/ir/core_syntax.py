@@ -170,10 +170,10 @@ def _library_call(p: Writer, op: Op) -> str:
 CORE_SYNTAX: dict[str, Callable[[Writer, Op], str | None]] = {
     **dict.fromkeys(["core.function", "core.kernel"], _function),
     **dict.fromkeys(["core.generic", "core.scatter", "core.check"], _loop),
-    **dict.fromkeys(["core.reduce", "core.for", "core.repeat"], _loop),
+    **dict.fromkeys(["core.reduce", "core.attend", "core.for", "core.repeat"], _loop),
     **dict.fromkeys(["core.assert", "core.require"], _with_message),
     **dict.fromkeys(["core.load", "kernel.load", "kernel.store"], _access),
-    **dict.fromkeys(["kernel.atomic", "kernel.update"], _access),
+    **dict.fromkeys(["kernel.atomic", "kernel.update", "kernel.uniform_load"], _access),
     **dict.fromkeys(["kernel.alloc", "kernel.barrier"], _with_word("space")),
     **dict.fromkeys(["kernel.subgroup", "kernel.builtin"], _with_word("kind")),
     "core.buffer": _buffer,

@@ -204,6 +204,25 @@ def take_ops(block: Block) -> list[Op]:
     return ops
 
 
+def clone(op: Op, mapping: dict[Value, Value]) -> Op:
+    """A deep copy, which shares the op's variables. `mapping` gains all that the op defines."""
+    blocks = []
+    for block in op.blocks:
+        blocks.append(copy := new_block(x.type for x in arguments(block)))
+        _map_values(arguments(block), arguments(copy), mapping)
+        for inner in ops_of(block):
+            append(copy, clone(inner, mapping))
+    operands, types = [mapping.get(x, x) for x in op.inputs], [x.type for x in op.outputs]
+    made = Op(op.name, operands, types, dict(op.attrs), blocks, op.position)
+    _map_values(op.outputs, made.outputs, mapping)
+    return made
+
+
+def _map_values(old: Sequence[Value], new: Sequence[Value], mapping: dict[Value, Value]) -> None:
+    for model, value in zip(old, new, strict=True):
+        mapping[model] = set_name(value, model._name)
+
+
 def name_of(value: Value) -> str | None:
     """The name that a value had in the source, or that a pass gave it."""
     return value._name

@@ -38,7 +38,7 @@ from compiler_bridge.ir.ops import (
     yielded,
 )
 from compiler_bridge.ir.rewriting import remove_dead_ops
-from compiler_bridge.ir.types import Type, signless, tensor
+from compiler_bridge.ir.types import Type, scalar, signless, tensor
 
 Values: TypeAlias = Sequence[Value]
 Indices: TypeAlias = Sequence[Index]
@@ -375,6 +375,13 @@ class TensorBuilder(Builder):
         joins = self.region(lambda both: combine(both[:count], both[count:]), types * 2)
         attrs = {"vars": loop_vars, "ordered": ordered}
         return self.structured("core.reduce", starts, types, [steps, joins], **attrs).outputs
+
+    def attend(self, keys: Index, terms: Callable[[Index], Values], empty_is_zero: bool) -> Value:
+        """A `core.attend`. `terms` gives a key's score, value and ceiling."""
+        key = Var.below("key", keys)
+        scope = self.region(lambda _: terms(indices_of([key])[0]), (), [key])
+        attrs = {"vars": (key,), "empty_is_zero": empty_is_zero}
+        return self.structured("core.attend", (), [scalar("f32")], [scope], **attrs).result
 
     def for_(self, count: Index, inits: Values, step: Callable[[Index, Values], Values]) -> Values:
         """A loop in a body."""

@@ -124,7 +124,7 @@ class _Verifier:
             require(x.type.container == "scalar", f"an index cannot be computed from {x.type}")
             has_dtype(x, "i32", "an index's data")
         self._indices(op.attrs.get("indices", ()), bound)
-        if op.name in KERNELS or op.name == "core.reduce":
+        if op.name in (*KERNELS, "core.reduce", "core.attend"):
             require(all(var.extent is not None for var in op.vars), "a variable has no extent")
             # It is the host that counts a launch's workgroups.
             sizes = [x for var in op.vars for x in variables(var.extent or 0) if x.is_size]
@@ -173,12 +173,13 @@ class _Verifier:
         if place == Place.MODULE:
             require(self.symbols[op.sym_name] is op, f"@{op.sym_name} is defined twice")
         if op.name == "core.dispatch":
-            self._dispatch(op)
+            for name in filter(None, (op.kernel, op.attrs.get("variant"))):
+                self._dispatch(op, name)
         elif op.name == "core.load":
             source, found = op.inputs[0].type, len(op.indices)
             wanted = source.rank if self.level < Level.FLAT else 1
             require(found == wanted, f"here {source} is read with {wanted} indices, not {found}")
-        elif op.name == "core.generic" and self.level < Level.FLAT:
+        elif op.name == "core.generic" and self.level < Level.REGROUPED:
             shape = tuple(extents(op.vars))
             require(
                 all(x.type.shape == shape for x in op.outputs),
@@ -194,21 +195,23 @@ class _Verifier:
             require(len(op.indices) == len(callee.vars), f"it needs {len(callee.vars)} indices")
             same_types(own_operands(op), arguments(callee.body), "it passes")
             same_types(op.outputs, yielded(callee.body), "it gives")
-        elif op.name == "core.reduce":
+        elif op.name in ("core.reduce", "core.attend"):
             inner = (effect_of(x) for block in op.blocks for x in walk(block))
             require(Effect.WRITES not in inner, "its steps run in any order, so they cannot write")
         elif op.name == "kernel.launch" and self.level >= Level.SCHEDULED:
             require("kind" in op.attrs.get("schedule", ()), "it needs a schedule with a kind")
 
-    def _dispatch(self, op: Op) -> None:
-        kernel = self.symbols.get(op.kernel)
+    def _dispatch(self, op: Op, name: str) -> None:
+        kernel = self.symbols.get(name)
         if kernel is None or kernel.name != "core.kernel":
-            raise Invalid(f"there is no kernel @{op.kernel}")
+            raise Invalid(f"there is no kernel @{name}")
         nest = launch_of(kernel)
-        require(op.updated == len(nest.inputs), f"@{op.kernel} updates {len(nest.inputs)} tensors")
+        require(op.updated == len(nest.inputs), f"@{name} updates {len(nest.inputs)} tensors")
         taken, given = len(kernel.body.args), len(nest.outputs)
         if self.level == Level.BUFFERS:
+            require(len(op.attrs.get("written", ())) == given, f"it must write {given} tensors")
             taken, given = taken + given - op.updated, 0
+        require(("variant" in op.attrs) == ("size" in op.attrs), "a variant goes with a size")
         counts(op, taken, given)
         self._indices([*extents(nest.vars), *(x for x in op.words if isinstance(x, Expr))])
 

@@ -19,13 +19,12 @@ from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loade
 from compiler_bridge.ir.definitions import DEFINITIONS
 from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.definitions.scalar_ops import SCALAR_OPS
-from compiler_bridge.ir.dense import pack
-from compiler_bridge.ir.index import Index, Var, is_size, maximum, minimum, product, show, variables
+from compiler_bridge.ir.fingerprint import fingerprint
+from compiler_bridge.ir.index import Index, Var, is_size, maximum, minimum, product, variables
 from compiler_bridge.ir.ops import (
     Op,
     Value,
     add_arguments,
-    arguments,
     inherit_name,
     new_block,
     ops_of,
@@ -93,7 +92,7 @@ def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
     op.parent.insert_op_before(dispatch, op)
     for old, new in zip(op.outputs, dispatch.outputs, strict=True):
         old.replace_all_uses_with(inherit_name(new, old))
-    key = (_fingerprint(op, inner, [*reads, *tables, *scalars]), *tables)
+    key = (fingerprint([op, *inner], [*reads, *tables, *scalars]), *tables)
     if key in kernels:
         op.remove()
     else:
@@ -147,42 +146,13 @@ def _isolated(
     return block
 
 
-def _fingerprint(kernel: Op, inner: Sequence[Op], captured: Sequence[Value]) -> Hashable:
-    """Equal for kernels that differ only in their buffers and their places in the source."""
-    numbers: dict[Value | Var, int] = {x: k for k, x in enumerate(captured)}
-
-    def name(var: Var) -> str:
-        return var.name if var.is_size else f"v{numbers.setdefault(var, len(numbers))}"
-
-    def attribute(op: Op, key: str, value: Any) -> Hashable:
-        if key == "indices":
-            return show(value[0], name)
-        if key in ("vars", "bound"):
-            return tuple((name(v), v.low, v.high, show(v.extent or 0, name)) for v in value)
-        if key == "label":
-            return None
-        if key == "value":
-            return pack(value, op.result.type.dtype)
-        return (repr(value), op.position.line) if key == "message" else repr(value)
-
-    parts: list[Hashable] = [tuple(x.type.dtype for x in captured)]
-    for op in (kernel, *inner):
-        operands = () if op is kernel else tuple([numbers[x] for x in op.inputs])
-        attrs = tuple([attribute(op, key, value) for key, value in op.attrs.items()])
-        defined = [*op.outputs, *(x for block in op.blocks for x in arguments(block))]
-        parts.append((op.name, operands, attrs, tuple([x.type.dtype for x in defined])))
-        if op.name in ("kernel.alloc", "kernel.launch"):
-            parts.append(tuple([x.type.shape for x in op.outputs]))
-
-        for x in defined:
-            numbers[x] = len(numbers)
-    return tuple(parts)
-
-
 def _flops(block: Block) -> Index:
     total: Index = 0
     for op in ops_of(block):
-        if op.name == "core.reduce":
+        if op.name == "core.attend":
+            # A score is shared by all of a query's results, so it counts as one more product.
+            total += 4 * product(extents(op.vars))
+        elif op.name == "core.reduce":
             total += _flops(op.body) * product(extents(op.attrs["vars"]))
         elif op.name == "core.for" and is_size(steps := extents(op.vars)[0]):
             total += _flops(op.body) * maximum(steps, 0)

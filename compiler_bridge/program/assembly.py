@@ -19,6 +19,7 @@ from compiler_bridge.program.format import Command, Program, Size
 from compiler_bridge.wgsl.shader import print_shader
 
 _MOST_RANGES = 12
+_UNSHOWN = ("kind", "key", "candidate", "candidates")
 
 
 def assemble(module: Op, compilation: Compilation) -> Program:
@@ -165,6 +166,11 @@ class _Assembler:
                     commands.append(
                         {"op": "branch", "condition": flag, "then": then, "otherwise": other}
                     )
+                case "core.choose":
+                    size, (then, other) = self._size(op.size), inner
+                    commands.append(
+                        {"op": "choose", "size": size, "then": then, "otherwise": other}
+                    )
                 case "core.setup":
                     self.setup += inner[0]
                 case "core.require":
@@ -204,7 +210,9 @@ class _Assembler:
     def _add_kernel(self, dispatch: Op) -> None:
         kernel, words = self.definitions[dispatch.kernel], len(dispatch.words)
         schedule = launch_of(kernel).schedule
-        details = ", ".join(f"{key} {value}" for key, value in schedule.items() if key != "kind")
+        details = ", ".join(
+            f"{key} {value}" for key, value in schedule.items() if key not in _UNSHOWN
+        )
         header = [
             f"{kernel.sym_name}, from source lines {_line_ranges(sorted(dispatch.lines))}",
             f"Schedule: {schedule['kind']} ({details.replace('_', ' ')})",

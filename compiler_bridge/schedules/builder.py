@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 from xdsl.ir import Block
@@ -191,17 +191,25 @@ class KernelBuilder:
     def when(self, *conditions: Value | None) -> Iterator[None]:
         """Ops that run where every condition holds."""
         present = [condition for condition in conditions if condition is not None]
-        if not present:
+        both = partial(self.op, "arith.andi")
+        with self.changing(reduce(both, present) if present else None, ()):
             yield
+
+    @contextmanager
+    def changing(self, condition: Value | None, values: Sequence[Value]) -> Iterator[Loop]:
+        """Ops that run where a condition holds, and give these values new ones."""
+        state = Loop(0, values)
+        if condition is None:
+            yield state
             return
-        condition = reduce(lambda a, b: self.op("arith.andi", a, b), present)
         then, otherwise = new_block(), new_block()
         with self.inside(then):
-            yield
-            self.end()
+            yield state
+            self.end(state.values)
         with self.inside(otherwise):
-            self.end()
-        self.add("core.if", [condition], (), [then, otherwise])
+            self.end(values)
+        types = [x.type for x in values]
+        state.values = self.add("core.if", [condition], types, [then, otherwise]).outputs
 
     @contextmanager
     def loop(

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from compiler_bridge.analysis.rounding import ceiling
+from compiler_bridge.analysis.workgroups import workgroup_bytes
 from compiler_bridge.diagnostics import CompileError
 from compiler_bridge.ir.core import extents
-from compiler_bridge.ir.elements import register_dtype, split_vector
-from compiler_bridge.ir.index import bounds, product
+from compiler_bridge.ir.index import bounds
 from compiler_bridge.ir.ops import Op, ops_of
-from compiler_bridge.ir.types import Type
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder
 
@@ -30,19 +28,11 @@ def build(nest: Nest, parameters: tuple[()]) -> Op:
 
 
 def _check_limits(nest: Nest, threads: int) -> None:
-    allocs = (op for op in nest.inner_ops if op.name == "kernel.alloc")
-    size = sum(_array_bytes(op.result.type) for op in allocs if op.space == "workgroup")
     needs = {
         "maxComputeInvocationsPerWorkgroup": (threads, "threads"),
-        "maxComputeWorkgroupStorageSize": (size, "bytes of memory"),
+        "maxComputeWorkgroupStorageSize": (workgroup_bytes(nest.op), "bytes of memory"),
     }
     for name, (needed, noun) in needs.items():
         if needed > (limit := nest.target.limit(name)):
             message = f"a workgroup needs {needed} {noun}, over the target's {name} of {limit}"
             raise CompileError.at(nest.op.position, message)
-
-
-def _array_bytes(type: Type) -> int:
-    """WebGPU counts each array up to a multiple of 16."""
-    lanes = split_vector(register_dtype(type.dtype))[0]
-    return 16 * ceiling(lanes * bounds(product(type.shape))[1], 4)

@@ -16,6 +16,12 @@ def scratch_arrays(reduction: Op) -> list[tuple[int, str]]:
     return [(k, x.type.dtype) for k, x in enumerate(reduction.outputs)]
 
 
+def combine(b: LaunchBuilder, op: Op, point: Point, left: Values, right: Values) -> list[Value]:
+    """Join two sets of a reduction's accumulators."""
+    with b.scope():
+        return b.evaluate(op.blocks[1], point, [*left, *right])
+
+
 class Joiner:
     """`lane` is the thread's number among those of its row, and `own_set` the number of those."""
 
@@ -39,7 +45,7 @@ class Joiner:
 
         def gather(row: int, lanes: Sequence[Index]) -> list[Value]:
             read = ([b.load(array, self._slot(row, lane)) for array in arrays] for lane in lanes)
-            return reduce(lambda x, y: self._combine(op, points[row], x, y), read)
+            return reduce(lambda x, y: combine(b, op, points[row], x, y), read)
 
         for row, partial in enumerate(partials):
             write(row, self.lane, partial)
@@ -71,10 +77,6 @@ class Joiner:
         thread = lane * sets + self.own_set if columnwise else self.own_set * threads + lane
         return row * threads * sets + thread
 
-    def _combine(self, op: Op, point: Point, left: Values, right: Values) -> list[Value]:
-        with self.b.scope():
-            return self.b.evaluate(op.blocks[1], point, [*left, *right])
-
     def _join_by_subgroup(self, op: Op, point: Point, arrays: Values) -> list[Value]:
         """Each subgroup joins all of the partial results, whichever threads it has."""
         b, threads = self.b, self.sharing.threads_per_row
@@ -85,7 +87,7 @@ class Joiner:
             return [b.load(array, b.as_index(other, 0, threads - 1)) for array in arrays]
 
         def take_next(other: Value, partial: Values) -> Values:
-            joined = self._combine(op, point, partial, read(other))
+            joined = combine(b, op, point, partial, read(other))
             return [b.op("arith.addi", other, size), *joined]
 
         def exchange(apart: Value, partial: Values) -> Values:
@@ -93,7 +95,7 @@ class Joiner:
                 b.add("kernel.subgroup", [x, apart], [x.type], kind="shuffle_xor").result
                 for x in partial
             ]
-            return [halved(apart), *self._combine(op, point, partial, others)]
+            return [halved(apart), *combine(b, op, point, partial, others)]
 
         def halved(x: Value) -> Value:
             return b.op("arith.shrsi", x, b.index(1))

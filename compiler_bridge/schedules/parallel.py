@@ -7,7 +7,16 @@ from typing import NamedTuple
 from compiler_bridge.analysis.dependence import largest_load, strides_over
 from compiler_bridge.analysis.rounding import power_of_two
 from compiler_bridge.ir.core import VECTOR, extents, number, trip_count
-from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, bounds, ceil_divide, delinearize, product
+from compiler_bridge.ir.elements import ELEMENTS, WORD_BITS
+from compiler_bridge.ir.index import (
+    INT32_MAX,
+    INT32_MIN,
+    bounds,
+    ceil_divide,
+    delinearize,
+    product,
+    stride,
+)
 from compiler_bridge.ir.ops import Op, ops_of, yielded
 from compiler_bridge.ir.types import device_words
 from compiler_bridge.schedules.nest import Nest
@@ -24,8 +33,21 @@ def matches(nest: Nest) -> bool:
 
 
 def candidates(nest: Nest) -> list[Parameters]:
-    widths = [VECTOR, 1] if _suits_vectors(nest) else [1]
+    widths = [*dict.fromkeys([_run_length(nest), VECTOR]), 1] if _suits_vectors(nest) else [1]
     return [Parameters(_threads(nest, width), width) for width in widths]
+
+
+def _run_length(nest: Nest) -> int:
+    """Enough elements to store a whole word of each result, and up to 16 bytes."""
+    widths = [ELEMENTS[x.type.dtype].stored_bits(nest.storage) for x in nest.op.outputs]
+    narrowest, widest = min(widths), max(widths)
+    length, last = VECTOR * max(WORD_BITS // narrowest, 1), extents(nest.domain)[-1]
+    while length > VECTOR and (
+        (last % length != 0 and (len(nest.domain) > 1 or length * widest > VECTOR * WORD_BITS))
+        or length * len(nest.inner_ops) > VECTOR * nest.profile.vector_body_ops
+    ):
+        length //= 2
+    return length
 
 
 def _threads(nest: Nest, per_thread: int) -> int:
@@ -51,7 +73,9 @@ def _suits_vectors(nest: Nest) -> bool:
     last, load = nest.domain[-1], largest_load(nest.inner_ops)
     # With four strided windows in each, neighbouring threads would read far apart.
     if load and strides_over(load, last) and any(op.regions for op in nest.inner_ops):
-        return False
+        is_packed = ELEMENTS[load.inputs[0].type.dtype].stored_bits(nest.storage) < WORD_BITS
+        if not is_packed or stride(load.indices[0], last) not in range(VECTOR + 1):
+            return False
     # A buffer ends on a whole vector, so a flat kernel may write a little past its tensor.
     is_flat = len(nest.domain) == 1 and all(
         device_words(x.type.dtype) == 1 for x in nest.op.outputs

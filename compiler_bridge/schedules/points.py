@@ -52,10 +52,13 @@ def point_at(domain: Sequence[Var], position: Index) -> dict[Var, Index]:
 
 
 def points_along(domain: Sequence[Var], run: Index, width: int) -> list[dict[Var, Index]]:
-    """The points of one run of `width` along a domain's last variable, given the run's number."""
+    """The points of one run of `width` along a domain's last axes, given the run's number."""
     if width == 1:
         return [point_at(domain, run)]
     shape = extents(domain)
+    if isinstance(shape[-1], int) and shape[-1] < width:
+        outer_points = points_along(domain[:-1], run, width // shape[-1])
+        return [{**point, domain[-1]: k} for point in outer_points for k in range(shape[-1])]
     *outer, last = delinearize(run, [*shape[:-1], shape[-1] // width])
     return [dict(zip(domain, [*outer, last * width + k], strict=True)) for k in range(width)]
 

@@ -1,30 +1,30 @@
-"""Several threads share each row of a generic's reductions, and then join their results.
-
-A short row is written out with no loop, so what one pass loads the next finds in registers.
-"""
+"""Several threads share each row of a generic's reductions, and then join their results."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from compiler_bridge.analysis.dependence import LIGHT_REDUCTION, reductions, row_vars, steps
+from compiler_bridge.analysis.dependence import (
+    LIGHT_REDUCTION,
+    reductions,
+    row_vars,
+    steps,
+)
 from compiler_bridge.analysis.row_sharing import RowSharing, share_rows
-from compiler_bridge.ir.core import extents, number, trip_count, vector_width
+from compiler_bridge.ir.core import extents, trip_count, vector_width
 from compiler_bridge.ir.elements import split_vector
-from compiler_bridge.ir.index import Index, Var, ceil_divide, minimum, product
-from compiler_bridge.ir.ops import Op, Value, ops_of, walk
+from compiler_bridge.ir.index import Var, ceil_divide, minimum, product
+from compiler_bridge.ir.ops import Op, ops_of
 from compiler_bridge.schedules.joining import Joiner, scratch_arrays
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import (
-    PARTIALS,
     LaunchBuilder,
     Point,
     Values,
-    flat,
-    grouped,
     points_along,
 )
+from compiler_bridge.schedules.sweeping import Run, Sweeper
 
 _WIDEST_SUBGROUP = 128
 
@@ -32,16 +32,6 @@ _WIDEST_SUBGROUP = 128
 class Parameters(NamedTuple):
     sharing: RowSharing
     subgroups: bool
-
-
-class _Run(NamedTuple):
-    """Neighbouring steps that one thread takes, and the condition that they are in range."""
-
-    steps: Sequence[Point]
-    is_present: Value | None
-
-
-_Visit: TypeAlias = Callable[[Sequence[_Run], Values], Values]
 
 
 def _shared_reductions(nest: Nest, rows: Sequence[Var]) -> list[Op]:
@@ -112,6 +102,7 @@ class _RowBuilder:
         else:
             self.own_set, lane = b.thread // threads, b.thread % threads
         self.lane = b.let("lane", lane, threads)
+        self.sweeper = Sweeper(b, self.lane, threads)
         self.joiner = Joiner(b, self.sharing, self.own_set, self.lane)
 
     def build(self) -> LaunchBuilder:
@@ -132,7 +123,7 @@ class _RowBuilder:
                 per_element.append(op)
         b.comment("Write the results.")
 
-        def write(runs: Sequence[_Run], nothing: Values) -> Values:
+        def write(runs: Sequence[Run], nothing: Values) -> Values:
             for run in runs:
                 both = [{**point, **step} for step in run.steps for point in points]
                 b.run(per_element, both)
@@ -141,74 +132,18 @@ class _RowBuilder:
             return nothing
 
         if inner:
-            self._sweep(inner, len(per_element), False, write, ())
+            cost = len(per_element) * len(points)
+            self.sweeper.sweep(inner, self._width(inner), cost, write)
         else:
-            write([_Run([{}], b.less(self.lane, 1))], ())
+            write([Run([{}], b.less(self.lane, 1))], ())
         return b
 
-    def _sweep(
-        self, domain: Sequence[Var], cost: int, ordered: bool, visit: _Visit, values: Values
-    ) -> Values:
-        """Carry values through this thread's share of a domain, a batch of runs at a time.
-
-        Where order matters a thread's share is contiguous. Otherwise threads read side by side.
-        """
-        b, profile, threads = self.b, self.nest.profile, self.sharing.threads_per_row
-        width = 1 if self.sharing.columnwise else vector_width(domain)
-        count = product(extents(domain)) // width
-        share = ceil_divide(count, threads)
-        room = max(profile.unrolled_ops // (max(cost, 1) * width * self.sharing.rows_per_thread), 1)
-        batch = min(room, profile.loads_in_flight)
-        is_short = isinstance(share, int) and share <= min(room, profile.unrolled_turns)
-        if ordered and not is_short:
-            share = ceil_divide(share, batch) * batch
-
-        def runs(turns: Sequence[Index], are_present: bool) -> list[_Run]:
-            found = []
-            for turn in turns:
-                run = self.lane * share + turn if ordered else turn * threads + self.lane
-                is_present = None if are_present else b.less(run, count)
-                if is_present is None:
-                    found.append(_Run(points_along(domain, run, width), None))
-                elif number(is_present) is None:
-                    last = minimum(run, count - 1)
-                    found.append(_Run(points_along(domain, last, width), is_present))
-            return found
-
-        if isinstance(share, int) and is_short:
-            return visit(runs(range(share), False), values)
-        batches = (share if ordered else count // threads) // batch
-        if batches != 0:
-            with b.loop("turn", batches, values, PARTIALS) as loop:
-                turns = [loop.step * batch + k for k in range(batch)]
-                loop.values = visit(runs(turns, not ordered), loop.values)
-            values = loop.values
-        if not ordered and (rest := share - batches * batch) != 0:
-            with b.loop("turn", rest, values, PARTIALS) as loop:
-                loop.values = visit(runs([batches * batch + loop.step], False), loop.values)
-            values = loop.values
-        return values
+    def _width(self, domain: Sequence[Var]) -> int:
+        return 1 if self.sharing.columnwise else vector_width(domain)
 
     def _reduce(self, op: Op, points: Sequence[Point]) -> None:
-        b = self.b
-        b.comment(f"Each thread reduces its share of the row (line {op.position.line}).")
-        loads = [x for x in ops_of(op.body) if x.name == "core.load" and not x.bound]
-
-        def take(runs: Sequence[_Run], values: Values) -> Values:
-            # A batch's loads start together, before any arithmetic waits for one.
-            b.run(loads, [{**p, **step} for run in runs for step in run.steps for p in points])
-            for run in runs:
-                partials = grouped(values, len(points))
-                for step in run.steps:
-                    partials = b.evaluate_all(op.body, [{**p, **step} for p in points], partials)
-                pairs = zip(flat(partials), values, strict=True)
-                values = [b.select(run.is_present, new, old) for new, old in pairs]
-            return values
-
-        starts = [b.get(x, point) for point in points for x in op.inputs]
-        cost = sum(1 for _ in walk(op.body))
-        partials = grouped(self._sweep(op.vars, cost, op.ordered, take, starts), len(points))
+        partials = self.sweeper.reduce(op, points, self._width(op.vars))
         if self.sharing.threads_per_row > 1:
             partials = self.joiner.join(op, points, partials, self.subgroups)
         for point, values in zip(points, partials, strict=True):
-            b.bind(op.outputs, point, values)
+            self.b.bind(op.outputs, point, values)

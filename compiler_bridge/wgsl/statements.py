@@ -116,6 +116,9 @@ class Statements(Code):
         text = f"atomicLoad(&{place})" if _is_atomic(memory) else place
         self._define(op, self.values[memory].text, text)
 
+    def _uniform_load(self, op: Op) -> None:
+        self._define(op, "agreed", f"workgroupUniformLoad(&{self._place(op)})")
+
     def _store(self, op: Op) -> None:
         memory, *values = own_operands(op)
         for offset, x in enumerate(values):
@@ -258,6 +261,7 @@ _STATEMENTS: dict[str, Callable[[Statements, Op], None]] = {
     "kernel.let": Statements._let,
     "kernel.load": Statements._load,
     "kernel.store": Statements._store,
+    "kernel.uniform_load": Statements._uniform_load,
     "kernel.update": Statements._update,
     "tensor.extract": Statements._push_constants,
 }

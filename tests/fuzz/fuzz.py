@@ -1,6 +1,6 @@
 """Fuzz with atheris, which is installed apart: `pip install atheris`.
 
-    python -m tests.fuzz.fuzz read|compile|values FOLDER -max_total_time=600
+    python -m tests.fuzz.fuzz read|compile|stages|values FOLDER -max_total_time=600
 
 FOLDER/corpus may hold further seeds. The run goes on past a fault, and leaves the shortest input
 for each place that raised in FOLDER/findings. Keep each in tests/fuzz/findings, as a test.
@@ -56,7 +56,7 @@ def main(name, folder, *flags):
 
     def mutate(data, longest, seed):
         random = Random(seed)
-        if random.random() < {"read": 0.6, "compile": 0.05, "values": 1}[name]:
+        if random.random() < {"read": 0.6, "compile": 0.05, "stages": 0.2, "values": 1}[name]:
             return atheris.Mutate(data, longest)
         return mutated(random, data.decode(errors="replace")).encode()[:longest]
 

@@ -74,8 +74,20 @@ def program_seeds():
     return [source for source in samples + spellings if len(source) < _LONGEST_SEED]
 
 
+def stage_seeds():
+    samples = [path.read_text(encoding="utf-8") for path in sorted(_SAMPLES.glob("*.mlir"))]
+    texts = []
+    for source in (source for source in samples if len(source) < _LONGEST_SEED):
+        with suppress(CompileError):
+            texts += [
+                x["ir"] for x in compiler_bridge.compile_mlir(source, stages=True).stages[1::3]
+            ]
+    return [text for text in texts if len(text) < 3 * _LONGEST_SEED]
+
+
 TARGETS = {
     "read": (read_and_print, program_seeds),
     "compile": (compile_whole, program_seeds),
+    "stages": (compile_whole, stage_seeds),
     "values": (parse_values, lambda: _VALUES),
 }

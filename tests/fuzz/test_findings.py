@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.fuzz.mutations import mutated
-from tests.fuzz.targets import TARGETS, compile_whole, program_seeds
+from tests.fuzz.targets import TARGETS, compile_whole, program_seeds, stage_seeds
 
 FINDINGS = sorted(Path(__file__).parent.glob("findings/*/*"))
 
@@ -17,6 +17,7 @@ def test_a_finding_compiles_or_is_refused(path):
     target(path.read_text(encoding="utf-8"))
 
 
-def test_mutated_programs_compile_or_are_refused_at_a_line():
-    for seed in program_seeds():
+@pytest.mark.parametrize("seeds", [program_seeds, stage_seeds])
+def test_mutated_programs_compile_or_are_refused_at_a_line(seeds):
+    for seed in seeds():
         compile_whole(mutated(Random(seed), seed))

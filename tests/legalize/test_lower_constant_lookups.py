@@ -18,8 +18,8 @@ def test_a_small_table_is_declared_and_then_stored_to(filecheck):
     // CHECK:      [[STRIDE:%.*]] = arith.constant 3 : index
     // CHECK-NEXT: [[ROW:%.*]] = arith.muli %i, [[STRIDE]] : index
     // CHECK-NEXT: [[AT:%.*]] = arith.addi [[ROW]], %j : index
-    // CHECK-NEXT: [[TABLE:%.*]] = core.variable : tensor<6xi32>
-    // CHECK:      core.store [{{.*}}] into [[TABLE]]
+    // CHECK-NEXT: [[TABLE:%.*]] = kernel.alloc private : tensor<6xi32>
+    // CHECK:      kernel.store [[TABLE]][0], {{.*}}
     // CHECK-NEXT: tensor.extract [[TABLE]]{{.}}[[AT]]]
     """
     filecheck(checks + lookup(np.arange(6).reshape(2, 3), "i32"), ["lower-constant-lookups"])

@@ -16,6 +16,8 @@ class Level(IntEnum):
 
     SOURCE = auto()
     TENSORS = auto()
+    REGROUPED = auto()
+    """A generic's domain need not have its results' shape, only as many points."""
     FLAT = auto()
     """Each load has one index."""
     OUTLINED = auto()

@@ -21,6 +21,7 @@ from compiler_bridge.ir.definitions.definition import (
 from compiler_bridge.ir.definitions.shapes import counts, has_dtype, scalars, tensors
 from compiler_bridge.ir.index import Var
 from compiler_bridge.ir.ops import Op, arguments, ops_of
+from compiler_bridge.ir.types import Type
 
 _ARGUMENT_WORD = list_of("an argument's number and a word's", COUNT)
 _WORD = Kind("a word", lambda x: INDEX.holds(x) or (_ARGUMENT_WORD.holds(x) and len(x) == 2))
@@ -83,7 +84,8 @@ DISPATCH_OPS: dict[str, Definition] = {
     "core.dispatch": Definition(
         "Runs `kernel`. Its last `updated` operands are changed in place, and are its first "
         "results. Each of `words` is a push constant: a size, or one word of a scalar argument. "
-        "Once buffers are assigned, its results are its last operands",
+        "`variant` runs instead unless `size` is negative. Once buffers are assigned, its results "
+        "are its last operands, of the types `written`",
         "tensors -> tensors",
         _dispatch,
         Place.HOST,
@@ -94,6 +96,9 @@ DISPATCH_OPS: dict[str, Definition] = {
             "lines": LINES,
             "flops": INDEX,
             "bytes": INDEX,
+            "variant": STRING.optional,
+            "size": INDEX.optional,
+            "written": list_of("types", instance("a type", Type)).optional,
         },
         effect=Effect.OUTLIVES,
         first=Level.OUTLINED,
@@ -123,6 +128,14 @@ DISPATCH_OPS: dict[str, Definition] = {
         "buffer, buffer ->",
         _copy,
         attributes={"bytes": INDEX},
+        effect=Effect.OUTLIVES,
+    ),
+    "core.choose": _command(
+        "Runs its second region where `size` is negative, and else its first",
+        "->",
+        lambda op: counts(op, 0, 0),
+        attributes={"size": INDEX},
+        regions=2,
         effect=Effect.OUTLIVES,
     ),
     "core.setup": _command(

@@ -149,6 +149,12 @@ KERNEL_OPS: dict[str, Definition] = {
     "kernel.load": Definition(
         "A memory's element", "memory -> T", _load, Place.THREAD, INDEXED, effect=Effect.READS
     ),
+    "kernel.uniform_load": _in_order(
+        "A barrier, and an element of workgroup memory by which all threads may branch to barriers",
+        "memory -> T",
+        _load,
+        attributes=INDEXED,
+    ),
     "kernel.store": _in_order(
         "Writes values to neighbouring elements, from the index on",
         "memory, T, ... ->",

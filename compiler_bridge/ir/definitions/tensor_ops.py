@@ -36,7 +36,7 @@ from compiler_bridge.ir.definitions.shapes import (
 )
 from compiler_bridge.ir.dense import Dense
 from compiler_bridge.ir.index import Index, product
-from compiler_bridge.ir.ops import Op, Value, arguments, producer, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, producer, yielded
 from compiler_bridge.ir.types import Type, signless
 
 DOMAIN = {"vars": VARS, "lines": LINES.optional, "label": STRING.optional}
@@ -175,6 +175,19 @@ def _reduce(op: Op) -> None:
     carries(op, step, op.inputs)
     same_types(arguments(combiner), [*op.inputs, *op.inputs], "its combiner takes")
     same_types(yielded(combiner), op.inputs, "its combiner yields")
+
+
+def _attend(op: Op) -> None:
+    counts(op, 0, 1)
+    require(len(op.vars) == 1 and not op.body.args, "it needs one variable, for the key")
+    require(len(yielded(op.body)) == 3, "it must yield a score, a value and a ceiling")
+    for x in (op.result, *yielded(op.body)):
+        has_dtype(x, "f32", "each of its numbers")
+    owner = parent(op)
+    is_alone = owner is not None and [x.name for x in ops_of(owner.body)].count(op.name) == 1
+    require(
+        is_alone and owner and owner.name == "core.generic", "a generic's own body may hold one"
+    )
 
 
 def _for(op: Op) -> None:
@@ -323,6 +336,18 @@ TENSOR_OPS: dict[str, Definition] = {
         _INSIDE,
         {"vars": VARS, "ordered": FLAG},
         regions=2,
+        last=Level.REGISTERS,
+    ),
+    "core.attend": Definition(
+        "The mean of values, weighted by the softmax of their scores. For each key, its body "
+        "yields a score, a value, and a ceiling that the score cannot pass. Where every score is "
+        "-inf it is NaN, or 0 if `empty_is_zero`",
+        "-> f32",
+        _attend,
+        Place.BODY,
+        {"vars": VARS, "empty_is_zero": FLAG},
+        regions=1,
+        cost=1,
         last=Level.REGISTERS,
     ),
     "core.for": Definition(

@@ -14,6 +14,7 @@ from compiler_bridge.analysis.dependence import factors_of, index_ops, reduction
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.builder import Builder
 from compiler_bridge.ir.core import extents, functions, host_ops, indices_of, number
+from compiler_bridge.ir.definitions.definition import Level
 from compiler_bridge.ir.index import Apply, Expr, Var, ceil_divide, minimum, substitute
 from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.ir.rewriting import remove_dead_ops
@@ -32,6 +33,7 @@ class Insertion(NamedTuple):
 
 class SkipInsertedZeros(Pass):
     name = "skip-inserted-zeros"
+    level = Level.REGROUPED
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         if not compilation.opt_level:
