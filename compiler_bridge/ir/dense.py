@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from compiler_bridge.ir.elements import float_format
+from compiler_bridge.ir.float_formats import decode, encode, rounded
 from compiler_bridge.ir.types import ELEMENTS, bit_width, is_complex, is_float, is_unsigned
 
 Number: TypeAlias = Any
@@ -21,42 +21,29 @@ def representable(value: Number, dtype: str) -> Number:
         part = dtype[len("complex<") : -1]
         return complex(representable(value.real, part), representable(value.imag, part))
     if is_float(dtype):
-        return _rounded(float(value), dtype)
+        return rounded(float(value), dtype)
     bits = bit_width(dtype)
     if bits == 1 or is_unsigned(dtype):
         return int(value) % 2**bits
     return (int(value) + 2 ** (bits - 1)) % 2**bits - 2 ** (bits - 1)
 
 
-def _rounded(value: float, dtype: str) -> float:
-    if dtype == "f64" or value == 0 or not math.isfinite(value):
-        return value
-    precision, least, greatest = float_format(dtype)
-    exponent = math.frexp(value)[1] - 1
-    if exponent <= greatest:
-        unit = max(exponent, least) - precision + 1
-        result = math.ldexp(round(math.ldexp(value, -unit)), unit)
-        if abs(result) < 2.0 ** (greatest + 1):
-            return math.copysign(result, value)
-    return math.copysign(math.inf, value)
-
-
 def pack(value: Number, dtype: str) -> bytes:
     """The little-endian bytes of one element."""
     value = representable(value, dtype)
-    if dtype == "bf16":
-        return struct.pack("<f", value)[2:]
+    if is_float(dtype) and not ELEMENTS[dtype].is_native:
+        value = encode(value, dtype)
     parts = (value.real, value.imag) if is_complex(dtype) else (value,)
     return struct.pack("<" + ELEMENTS[dtype].host, *parts)
 
 
 def unpack(data: bytes | memoryview, dtype: str) -> Number:
-    if dtype == "bf16":
-        return struct.unpack("<f", b"\0\0" + bytes(data))[0]
     parts = struct.unpack("<" + ELEMENTS[dtype].host, data)
     if is_complex(dtype):
         return complex(*parts)
-    return int(parts[0]) if dtype == "i1" else parts[0]
+    if ELEMENTS[dtype].is_native:
+        return parts[0]
+    return decode(parts[0], dtype) if is_float(dtype) else representable(parts[0], dtype)
 
 
 def item_size(dtype: str) -> int:

@@ -21,16 +21,40 @@ class FloatFormat(NamedTuple):
     precision: int
     least_exponent: int
     greatest_exponent: int
+    specials: Literal["ieee", "finite", "no_negative_zero", "exponent"] = "ieee"
+    """All but `ieee` lack infinities. `finite` gives its greatest code to NaN, `no_negative_zero`
+    gives it that of -0, and `exponent` has no mantissa, no sign and no zero."""
+
+    @property
+    def mantissa_bits(self) -> int:
+        return self.precision - 1
+
+    @property
+    def bias(self) -> int:
+        return 1 - self.least_exponent
+
+    @property
+    def greatest(self) -> float:
+        """The greatest finite number."""
+        short_by = (1 + (self.specials == "finite")) * 2.0**-self.mantissa_bits
+        return (2 - short_by) * 2.0**self.greatest_exponent
 
 
 class Element(NamedTuple):
     kind: Literal["integer", "float", "complex"]
     bits: int
     host: str
-    """The `struct` format of one element in a constant's bytes."""
+    """The `struct` format of one element in a constant's bytes; for a float, maybe of its bits."""
     register: str
     """The dtype, among those that WGSL has, that holds it in a thread."""
     format: FloatFormat | None = None
+    program_version: int = 1
+    """The first version of the Program that has it."""
+
+    @property
+    def is_native(self) -> bool:
+        """Whether Python's `struct` knows its values, and not only its bits."""
+        return self.bits >= 8 and (self.kind == "integer" or self.host[0] in "efd")
 
     @property
     def words(self) -> int:
@@ -44,17 +68,31 @@ class Element(NamedTuple):
         return WORD_BITS * self.words
 
 
+def _float8(format: FloatFormat) -> Element:
+    return Element("float", 8, "B", "f32", format, program_version=2)
+
+
 ELEMENTS = {
     "i1": Element("integer", 1, "?", "i1"),
+    "i4": Element("integer", 4, "b", "i32", program_version=2),
     "i8": Element("integer", 8, "b", "i32"),
     "i16": Element("integer", 16, "h", "i32"),
     "i32": Element("integer", 32, "i", "i32"),
     "i64": Element("integer", 64, "q", WORD_PAIR),
     "index": Element("integer", 64, "q", WORD_PAIR),
+    "ui4": Element("integer", 4, "B", "i32", program_version=2),
     "ui8": Element("integer", 8, "B", "i32"),
     "ui16": Element("integer", 16, "H", "i32"),
     "ui32": Element("integer", 32, "I", "i32"),
     "ui64": Element("integer", 64, "Q", WORD_PAIR),
+    "f8E3M4": _float8(FloatFormat(5, -2, 3)),
+    "f8E4M3": _float8(FloatFormat(4, -6, 7)),
+    "f8E4M3FN": _float8(FloatFormat(4, -6, 8, "finite")),
+    "f8E4M3FNUZ": _float8(FloatFormat(4, -7, 7, "no_negative_zero")),
+    "f8E4M3B11FNUZ": _float8(FloatFormat(4, -10, 4, "no_negative_zero")),
+    "f8E5M2": _float8(FloatFormat(3, -14, 15)),
+    "f8E5M2FNUZ": _float8(FloatFormat(3, -15, 15, "no_negative_zero")),
+    "f8E8M0FNU": _float8(FloatFormat(1, -127, 127, "exponent")),
     "f16": Element("float", 16, "e", "f32", FloatFormat(11, -14, 15)),
     "bf16": Element("float", 16, "H", "f32", FloatFormat(8, -126, 127)),
     "f32": Element("float", 32, "f", "f32", FloatFormat(24, -126, 127)),

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import reduce
+from typing import Literal
 
 from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_BITS
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.types import is_float
+from compiler_bridge.legalize.float_bits import bits_function
 from compiler_bridge.schedules.builder import KernelBuilder
+
+
+def _converted(b: KernelBuilder, x: Value, dtype: str, direction: Literal["to", "from"]) -> Value:
+    callee, constants = bits_function(dtype, direction)
+    return b.call(callee, x, *map(b.index, constants), dtype="i32" if direction == "to" else "f32")
 
 
 def unpacked(b: KernelBuilder, word: Value, dtype: str, bits: int, place: Index) -> Value:
@@ -23,7 +30,7 @@ def unpacked(b: KernelBuilder, word: Value, dtype: str, bits: int, place: Index)
     if dtype == "i1":
         byte = b.op("arith.andi", low, b.index(2**bits - 1))
         return b.op("arith.cmpi", byte, b.index(0), dtype="i1", predicate="ne")
-    return b.call(f"{dtype}_from_bits", low, dtype="f32") if is_float(dtype) else low
+    return _converted(b, low, dtype, "from") if is_float(dtype) else low
 
 
 def packed_word(b: KernelBuilder, elements: Sequence[Value], dtype: str, bits: int) -> Value:
@@ -36,7 +43,7 @@ def packed_word(b: KernelBuilder, elements: Sequence[Value], dtype: str, bits: i
         if dtype == "i1":
             x = b.op("arith.extui", x, dtype="i32")
         elif is_float(dtype):
-            x = b.call(f"{dtype}_to_bits", x, dtype="i32")
+            x = _converted(b, x, dtype, "to")
         if dtype != "i1" and (place + 1) * bits < WORD_BITS:
             x = b.op("arith.andi", x, b.index(2**bits - 1))
         fields.append(b.op("arith.shli", x, b.index(place * bits)) if place else x)

@@ -13,6 +13,7 @@ from xdsl.ir import Block, SSAValue
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError, Diagnostic, Refusal
 from compiler_bridge.ir.dense import Dense
+from compiler_bridge.ir.elements import ELEMENTS
 from compiler_bridge.ir.index import (
     INT32_MAX,
     INT32_MIN,
@@ -34,6 +35,7 @@ from compiler_bridge.ir.ops import (
     walk,
     yielded,
 )
+from compiler_bridge.ir.quantized_type import QuantizedType
 from compiler_bridge.ir.simplify import index_of
 from compiler_bridge.ir.tensor_builder import Indices, Scope, TensorBuilder, Values
 from compiler_bridge.ir.types import DYNAMIC, Type, is_complex, signless, tensor
@@ -88,7 +90,10 @@ def bundled(types: Sequence[Type], values: Iterator[Value]) -> list[Any]:
 
 @cache
 def _tables_of(dialect: str) -> Mapping[str, Any]:
-    """A dialect's module has `RULES`, and may name `HARMLESS` attributes and `ON_TUPLES` ops."""
+    """A dialect's module has `RULES`, and may name `HARMLESS` attributes and `ON_TUPLES` ops.
+
+    Unless it has `ON_QUANTIZED`, to apply its rules through, they see quantized types' integers.
+    """
     return (
         vars(importlib.import_module(f"{__package__}.dialects.{dialect}"))
         if dialect in DIALECTS
@@ -276,7 +281,12 @@ class Lowering(TensorBuilder):
         if not isinstance(attrs := op.attrs, WatchedAttributes):
             check_kinds(dialect, attrs)
             op.attrs = attrs = WatchedAttributes(attrs)
-        results = rule(self, op, *operands)
+        if "ON_QUANTIZED" in tables and any(
+            isinstance(x.type, QuantizedType) for x in (*op.inputs, *op.outputs)
+        ):
+            results = tables["ON_QUANTIZED"](rule, self, op, operands)
+        else:
+            results = rule(self, op, *operands)
         for name in attrs.ignored(tables.get("HARMLESS", ())):
             message = f"the attribute `{name}` is not supported, and is ignored"
             self.compilation.warn(op.position, f"{op.name}: {message}")
@@ -291,6 +301,8 @@ class Lowering(TensorBuilder):
         if isinstance(value, Memref) or declared.container == "memref":
             return declared_memref(value, declared, what)
         found = value.type
+        if ELEMENTS[found.dtype].program_version > 1 and not self.compilation.use_version_2():
+            raise Refusal(f"the element type {declared.dtype} needs program_version 2")
         if found.dtype == signless(declared.dtype):
             if found.shape == declared.shape or declared.container == "unranked":
                 return self.solver.simplified(value)

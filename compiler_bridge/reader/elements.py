@@ -25,6 +25,7 @@ _BRACKETS = b"[]()"
 _NOT_STRUCTURE = bytes(set(range(256)) - set(_BRACKETS + b","))
 _CHUNK = 2**20
 _BITS = [bytes(byte >> k & 1 for k in range(8)) for byte in range(256)]
+_HIGH_NIBBLES = bytes(byte >> 4 for byte in range(256))
 _TRUTH = b"\0" + b"\1" * 255
 
 
@@ -87,7 +88,7 @@ def _chunks(numbers: bytes) -> Iterator[list[bytes]]:
 
 
 def _packed(words: list[bytes], dtype: str) -> bytes:
-    if dtype not in ("i1", "bf16"):
+    if ELEMENTS[dtype].is_native:
         convert = float if is_float(dtype) else int
         try:
             return struct.pack(f"<{len(words)}{ELEMENTS[dtype].host}", *map(convert, words))
@@ -112,10 +113,17 @@ def from_hexadecimal(digits: str) -> bytes:
 
 
 def from_bytes(data: bytes | memoryview, shape: tuple[int, ...], dtype: str) -> bytes | memoryview:
-    """Little-endian elements, or one for a splat. An i1 takes a byte, or in older files a bit."""
+    """Little-endian elements, or one for a splat.
+
+    An i1 takes a byte, or in older files a bit. An i4 takes the low half of a byte, or either half.
+    """
     count, size = math.prod(shape), item_size(dtype)
     if dtype == "i1" and len(data) != count and len(data) == (count + 7) // 8:
         return b"".join(map(_BITS.__getitem__, data))[:count]
+    if bit_width(dtype) == 4 and len(data) not in (size, count) and len(data) == (count + 1) // 2:
+        nibbles = bytearray(2 * len(data))
+        nibbles[::2], nibbles[1::2] = bytes(data), bytes(data).translate(_HIGH_NIBBLES)
+        return bytes(nibbles[:count])
     if len(data) not in (size, count * size):
         raise ValueError(f"this constant has {len(data)} bytes, but its type takes {count * size}")
     if not count:

@@ -79,13 +79,10 @@ def _type_reason(type: Type) -> str | None:
     if dtype.startswith("!torch."):
         return _TORCH
     if dtype.startswith("!quant."):
-        return (
-            "quantized element types are not supported: export with plain integers and explicit "
-            "scales, or in floating point"
-        )
+        return "of the quantized types, only ranked tensors of !quant.uniform are supported"
     if type.container == "opaque":
         return None
-    instead = "f16, bf16 or f32" if "f" in dtype else "an integer of 8, 16, 32 or 64 bits"
+    instead = "f16, bf16 or f32" if "f" in dtype else "an integer of 4, 8, 16, 32 or 64 bits"
     if dtype.startswith("complex"):
         instead = "complex<f32>"
     return f"the element type {shortened(dtype)} is not supported: convert to {instead} first"

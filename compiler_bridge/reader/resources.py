@@ -6,7 +6,7 @@ They belong to one parser, so no compile can see another's.
 from __future__ import annotations
 
 from compiler_bridge.ir.dense import Dense, item_size
-from compiler_bridge.ir.types import ELEMENTS
+from compiler_bridge.ir.types import ELEMENTS, bit_width
 from compiler_bridge.reader import elements
 from compiler_bridge.reader.scanner import Scanner, shortened
 
@@ -77,7 +77,8 @@ class Resources:
             except ValueError as error:
                 p.fail(str(error), first)
             found, needed = len(decoded[name]), dense.count * item_size(dtype)
-            if found != needed:
+            is_paired = bit_width(dtype) == 4 and found > 1 and found == (needed + 1) // 2
+            if found != needed and not is_paired:
                 has = f"the resource {shortened(name)} has {found} bytes"
                 p.fail(f"{has}, but this type takes {needed}", start)
             # The constant was made before its bytes were met, and nothing has seen it yet.

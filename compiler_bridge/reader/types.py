@@ -12,6 +12,7 @@ from xdsl.ir.affine import AffineMap
 from compiler_bridge.ir.memref_type import MemrefType, Strided
 from compiler_bridge.ir.types import DYNAMIC, ELEMENTS, Type, scalar
 from compiler_bridge.limits import Limits
+from compiler_bridge.reader import quantized_types
 from compiler_bridge.reader.layouts import strides_of
 from compiler_bridge.reader.scanner import Scanner, shortened
 
@@ -182,6 +183,11 @@ class TypeParser(Scanner, ABC):
         if extents == ["*"] and container == "tensor":
             return Type("unranked", element.dtype)
         shape = self._shape(extents, start - len(container))
+        if container == "tensor" and element.dtype.startswith(quantized_types.PREFIX):
+            try:
+                return quantized_types.quantized_type(element.dtype, shape)
+            except ValueError as error:
+                self.fail(str(error), offset)
         if container == "tensor":
             return Type("tensor", element.dtype, shape)
         if DYNAMIC in shape:

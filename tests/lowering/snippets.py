@@ -11,6 +11,7 @@ import numpy as np
 DTYPES = {
     "i1": np.bool_,
     "i8": np.int8,
+    "ui8": np.uint8,
     "i16": np.int16,
     "i32": np.int32,
     "i64": np.int64,

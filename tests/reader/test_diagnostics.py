@@ -61,9 +61,9 @@ def test_an_error_names_its_place_and_cause(body, place, message):
         ("HloModule jit_f", 1, "as_text()"),
         (function_of("%0 = torch.constant.int 1"), 2, 'output_type="linalg-on-tensors"'),
         (function_of("arith.constant dense_resource<__elided__> : tensor<9xf32>"), 2, "export"),
-        (function_of("arith.truncf %f : f32 to f8E5M2"), 2, "f8E5M2 is not supported"),
-        (function_of("arith.constant dense<1> : tensor<2xi4>"), 2, "i4 is not supported"),
-        (function_of("tensor.empty() : tensor<!quant.uniform<i8:f32, 0.5>>"), 2, "quantized"),
+        (function_of("arith.truncf %f : f32 to f6E2M3FN"), 2, "f6E2M3FN is not supported"),
+        (function_of("arith.constant dense<1> : tensor<2xi3>"), 2, "i3 is not supported"),
+        (function_of("tensor.empty() : tensor<!quant.any<i8:f32>>"), 2, "quantized"),
         ("func @f() { return }", 1, "func.func"),
         ("func.func @f(%x: vector<[4]xf32>) { return }", 1, "vector<4xf32> for vector<[4]xf32>"),
     ],
@@ -76,7 +76,7 @@ def test_a_refusal_says_what_to_do(source, line, message):
 
 
 def test_unknown_ops_are_listed_beside_unsupported_types():
-    body = 'my.first %f\narith.trunci %n : i32 to i4\n"my.second"() : () -> ()'
+    body = 'my.first %f\narith.trunci %n : i32 to i3\n"my.second"() : () -> ()'
     found = errors(function_of(body))
     assert [(error.line, error.message.split(":")[0]) for error in found] == [
         (2, "my.first"),

@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 
 from compiler_bridge.ir.dense import Dense, Number
-from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_PAIR
+from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_PAIR, float_format
 from compiler_bridge.ir.index import INT32_MAX, INT32_MIN, bounds, fits_word
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.simplify import index_of
@@ -92,16 +92,17 @@ def _resize(site: Site) -> Value:
 
 def _integer_to_float(site: Site) -> Value:
     b, x, source, signed = site.b, site.operands[0], site.source, is_signed(site)
-    # Rounding to f32 and then to bf16 would round twice. f16 overflows before that can happen.
-    if site.dtype == "bf16" and source == "i32":
+    # Rounding to f32 first would round twice, unless the format overflows before that can happen.
+    twice = bit_width(site.dtype) < 32 and float_format(site.dtype).greatest > 2**24
+    if twice and source == "i32":
         x, source = _widened(site, x, source), "i64"
     if source != "i64":
         name = site.name if source == "i32" else "arith.sitofp"
         result = b.op(name, extend(b, x, source, signed), dtype="f32")
-    elif signed and site.dtype != "bf16" and i64.fits_word(site, x):
+    elif signed and not twice and i64.fits_word(site, x):
         result = b.op(site.name, i64.low_word(site, x), dtype="f32")
     else:
-        kept = b.like(i64.low_word(site, x), 24 if site.dtype == "bf16" else 31)
+        kept = b.like(i64.low_word(site, x), 24 if twice else 31)
         result = call(b, site.name.replace("arith.", "i64_"), x, kept, dtype="f32")
     return rounded(b, result, site.dtype)
 
@@ -116,6 +117,12 @@ def _float_to_integer(site: Site) -> Value:
     low, high = _type_range(site.dtype, is_signed(site))
     word = b.op("arith.minsi", b.op("arith.maxsi", word, b.like(word, low)), b.like(word, high))
     return truncate(b, word, site.dtype)
+
+
+def _extend_float(site: Site) -> Value:
+    """More bits need not mean more range."""
+    fits = float_format(site.source).greatest_exponent <= float_format(site.dtype).greatest_exponent
+    return site.operands[0] if fits else rounded(site.b, site.operands[0], site.dtype)
 
 
 def _bitcast(site: Site) -> Value:
@@ -140,7 +147,7 @@ RULES: dict[str, Callable[[Site], Value]] = {
     "arith.uitofp": _integer_to_float,
     "arith.fptosi": _float_to_integer,
     "arith.fptoui": _float_to_integer,
-    "arith.extf": lambda site: site.operands[0],
+    "arith.extf": _extend_float,
     "arith.truncf": lambda site: rounded(site.b, site.operands[0], site.dtype),
     "arith.bitcast": _bitcast,
 }

@@ -1,13 +1,15 @@
-"""f16, bf16 and f64 arithmetic, in an f32. The two narrow formats are rounded after each op."""
+"""The arithmetic of every other float, in an f32. A narrow format is rounded after each op."""
 
 from __future__ import annotations
 
 from compiler_bridge.ir.builder import Builder
+from compiler_bridge.ir.elements import float_format
 from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.types import bit_width, is_float
 from compiler_bridge.legalize.calls import call
 from compiler_bridge.legalize.emulate_types import i64, integers
 from compiler_bridge.legalize.emulate_types.site import Site
-from compiler_bridge.legalize.float_bits import next_after, reduce_precision
+from compiler_bridge.legalize.float_bits import from_bits, next_after, reduce_precision, to_bits
 
 # The ops whose result is in the format of their operands without any rounding.
 _EXACT = frozenset(
@@ -22,7 +24,11 @@ _EXACT = frozenset(
 def rounded(b: Builder, x: Value, dtype: str) -> Value:
     if dtype == "f16":
         return b.op("core.quantize_to_f16", x)
-    return call(b, "quantize_to_bf16", x) if dtype == "bf16" else x
+    if not is_float(dtype) or bit_width(dtype) >= 32:
+        return x
+    if bit_width(dtype) == 8:
+        return from_bits(b, to_bits(b, x, dtype), dtype)
+    return call(b, f"quantize_to_{dtype}", x)
 
 
 def _integer_power(site: Site) -> Value:
@@ -42,6 +48,9 @@ def emulate(site: Site) -> Value:
     if site.name == "core.next_after":
         return next_after(b, operands[0], operands[1], format)
     if site.name == "core.reduce_precision":
+        if bit_width(format) == 8:
+            return rounded(b, reduce_precision(b, operands[0], "f32", site.op.attrs), format)
         return reduce_precision(b, operands[0], format, site.op.attrs)
     result = _integer_power(site) if site.name == "math.fpowi" else site.again(operands)
-    return result if site.name in _EXACT else rounded(b, result, site.dtype)
+    is_exact = site.name in _EXACT and float_format(format).specials == "ieee"
+    return result if is_exact else rounded(b, result, site.dtype)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from compiler_bridge.ir.index import Index, bounds, linearize
+from compiler_bridge.ir.index import Index, bounds, linearize, product
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.tensor_builder import Indices
 from compiler_bridge.lowering.algorithms.bitonic_sort import MOST_SELECTED, first_entries
@@ -13,6 +13,7 @@ from compiler_bridge.lowering.algorithms.sort_keys import Key, entry, index_in
 from compiler_bridge.lowering.algorithms.workgroups import PAIRS, Lines, pays
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
+from compiler_bridge.target import BINDING_SIZE
 
 # Ranking each element of a shorter row against all the others is as fast.
 _SHORTEST_ROW = 16
@@ -23,7 +24,13 @@ _MOST_OPEN_ROWS = 1024
 def suits(b: Lowering, shape: Indices, axis: int) -> bool:
     lines = Lines(shape, axis)
     is_safe = isinstance(lines.length, int) or bounds(lines.count)[1] <= _MOST_OPEN_ROWS
-    return pays(b, shape) and bounds(lines.length)[1] > _SHORTEST_ROW and is_safe
+    is_long = bounds(lines.length)[1] > _SHORTEST_ROW
+    return pays(b, shape) and is_long and is_safe and entries_fit(b, product(shape))
+
+
+def entries_fit(b: Lowering, count: Index) -> bool:
+    """They take twice the bytes of a plain order."""
+    return 8 * bounds(count)[0] <= b.compilation.target.limit(BINDING_SIZE)
 
 
 def order_by(b: Lowering, keys: Sequence[Key], axis: int, wanted: Index) -> Value:

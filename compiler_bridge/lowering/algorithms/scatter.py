@@ -18,6 +18,7 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Value, arguments, producer, yielded
 from compiler_bridge.lowering.algorithms.atomic_scatter import by_atomics, by_last_update
+from compiler_bridge.lowering.algorithms.keyed_order import entries_fit
 from compiler_bridge.lowering.algorithms.ordering import argsort, by_value, take
 from compiler_bridge.lowering.algorithms.scan import Combiner, scan
 from compiler_bridge.lowering.algorithms.scatter_updates import Updates, Write
@@ -92,7 +93,11 @@ def _in_workgroups(
             or set(op.inputs) != set(arguments(draft.body))
         ):
             return None
-    return [by_atomics(updates, dests[0], op.name) or by_segments(updates, dests[0], op.name)]
+    if result := by_atomics(updates, dests[0], op.name):
+        return [result]
+    return (
+        [by_segments(updates, dests[0], op.name)] if entries_fit(updates.b, updates.count) else None
+    )
 
 
 def _by_comparing(updates: Updates, dests: Sequence[Value], combine: Combiner) -> list[Value]:

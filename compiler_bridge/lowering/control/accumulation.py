@@ -12,7 +12,7 @@ from compiler_bridge.ir.dense import Number
 from compiler_bridge.ir.index import delinearize, is_size, product
 from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, walk, yielded
 from compiler_bridge.ir.tensor_builder import Combiner, Indices, Step, TensorBuilder, Values
-from compiler_bridge.ir.types import bit_width
+from compiler_bridge.ir.types import bit_width, is_float
 from compiler_bridge.lowering.idioms import argmax
 
 # Commutative and associative ops, each with the value that changes nothing, by bit width.
@@ -29,7 +29,11 @@ _IDENTITIES: dict[str, Callable[[int], Number]] = {
     "arith.maxsi": lambda bits: -(2 ** (bits - 1)),
     "arith.minsi": lambda bits: 2 ** (bits - 1) - 1,
 }
-_HALF_FLOATS = ("f16", "bf16")
+
+
+def _needs_f32(kind: str, dtype: str) -> bool:
+    """A narrow sum would lose its small terms, and a float of eight bits may have no infinity."""
+    return is_float(dtype) and bit_width(dtype) < (32 if kind == "arith.addf" else 16)
 
 
 def identity_of(kind: str, dtype: str) -> Number:
@@ -37,7 +41,7 @@ def identity_of(kind: str, dtype: str) -> Number:
 
 
 def _widened(b: TensorBuilder, x: Value) -> Value:
-    """A half float as f32. A product is taken in f32 too, as matrix units do."""
+    """A narrow float as f32. A product is taken in f32 too, as matrix units do."""
     op = producer(x)
     if op is not None and op.name == "arith.mulf":
         return b.mul(*(b.convert(factor, "f32") for factor in op.inputs))
@@ -48,7 +52,7 @@ def _accumulate(
     b: TensorBuilder, kind: str, extents: Indices, init: Value, term: Callable[[Indices], Value]
 ) -> Value:
     dtype = init.type.dtype
-    if dtype in _HALF_FLOATS and kind == "arith.addf":
+    if _needs_f32(kind, dtype):
         total = _accumulate(
             b, kind, extents, b.convert(init, "f32"), lambda k: _widened(b, term(k))
         )
@@ -83,6 +87,8 @@ def reduce(
     if not b.in_body:
         return b.generate((), lambda _: reduce(b, kind, extents, term))
     dtype = _dtype_of(b, extents, term)
+    if _needs_f32(kind, dtype):
+        return b.convert(reduce(b, kind, extents, lambda k: _widened(b, b.scalar(term(k)))), dtype)
     identity = b.constant(identity_of(kind, dtype), dtype)
     return _accumulate(b, kind, extents, identity, lambda k: b.scalar(term(k)))
 

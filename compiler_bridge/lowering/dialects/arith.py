@@ -9,6 +9,7 @@ from typing import Any
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.dense import Dense
+from compiler_bridge.ir.elements import float_format
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.types import bit_width, is_complex, is_float
 from compiler_bridge.lowering.context import Lowering, Rule
@@ -28,7 +29,6 @@ from compiler_bridge.lowering.operands import (
 
 _REAL = Kind("integer or floating-point", lambda dtype: not is_complex(dtype))
 _NEAREST_EVEN = "to_nearest_even"
-_SMALLEST_NORMAL = {"f16": 2.0**-14, "bf16": 2.0**-126, "f32": 2.0**-126, "f64": 2.0**-126}
 
 
 def constant(b: Lowering, op: Op) -> Value:
@@ -149,7 +149,8 @@ def _rounded_to_even(rule: Rule) -> Rule:
 
 
 def is_subnormal_or_zero(b: Lowering, x: Value) -> Value:
-    return b.compare("lt", b.op("math.absf", x), b.like(x, _SMALLEST_NORMAL[x.type.dtype]))
+    least = max(float_format(x.type.dtype).least_exponent, float_format("f32").least_exponent)
+    return b.compare("lt", b.op("math.absf", x), b.like(x, 2.0**least))
 
 
 def _flush_denormals(b: Lowering, op: Op, x: Value) -> Value:

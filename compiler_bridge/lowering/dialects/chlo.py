@@ -21,6 +21,7 @@ from compiler_bridge.lowering.dialects.stablehlo.attributes import (
     required,
     result_dtype,
 )
+from compiler_bridge.lowering.dialects.stablehlo.quantized import apply_quantized
 from compiler_bridge.lowering.dialects.stablehlo.regions import blocks_of
 from compiler_bridge.lowering.dialects.stablehlo.special_functions import SPECIAL_FUNCTIONS
 from compiler_bridge.lowering.source_ops import check_operands
@@ -157,3 +158,4 @@ RULES: dict[str, Rule] = {
     "chlo.scan": _scan,
     "chlo.top_k": lambda b, op, x: sorting.top_k(b, op, x, integer(op.attrs, "k")),
 }
+ON_QUANTIZED = apply_quantized

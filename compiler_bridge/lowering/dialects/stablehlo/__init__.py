@@ -23,6 +23,7 @@ from compiler_bridge.lowering.dialects.stablehlo import (
     transforms,
 )
 from compiler_bridge.lowering.dialects.stablehlo.attributes import integer, required
+from compiler_bridge.lowering.dialects.stablehlo.quantized import apply_quantized
 from compiler_bridge.lowering.dialects.stablehlo.special_functions import SPECIAL_FUNCTIONS
 
 _FAMILIES = (
@@ -56,6 +57,8 @@ COMPOSITES: dict[str, Rule] = {
     "chlo.top_k": _top_k,
 }
 """The composites that are better done directly than by their decomposition."""
+
+ON_QUANTIZED = apply_quantized
 
 ON_TUPLES = {
     f"stablehlo.{name}"

@@ -72,5 +72,9 @@ def _bitcast(b: Lowering, op: Op, x: Value) -> Value:
 
 RULES = {
     "bitcast_convert": _bitcast,
-    "convert": lambda b, op, x: convert(b, x, operand_dtype(op), result_dtype(op)),
+    # By the time that a rule sees a quantized tensor, `quantized.py` has made it one of floats.
+    **dict.fromkeys(
+        ("convert", "uniform_quantize", "uniform_dequantize"),
+        lambda b, op, x: convert(b, x, operand_dtype(op), result_dtype(op)),
+    ),
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from compiler_bridge.ir.ops import Value, arguments
+from compiler_bridge.ir.quantized_type import QuantizedType
 from compiler_bridge.ir.types import tensor
 from compiler_bridge.reader.parser import Draft, Parser
 from compiler_bridge.reader.syntax import functional
@@ -27,7 +28,8 @@ def reduce(p: Parser, op: Draft) -> None:
     p.attr_dict(op)
     p.signature(op)
     if applied is not None:
-        element = tensor((), op.operands[-1].type.dtype)
+        init = op.operands[-1].type
+        element = init if isinstance(init, QuantizedType) else tensor((), init.dtype)
         block = p.block([element] * 2)
         p.add(block, "stablehlo.return", p.add(block, applied, arguments(block), [element]).outputs)
         op.blocks = [block]

@@ -49,7 +49,12 @@ def with_keywords(names: Mapping[str, str]) -> Syntax:
 
 
 def constant(p: Parser, op: Draft) -> None:
-    """`{attrs} dense<1> : type`"""
+    """`{attrs} dense<1> : type`, or for a quantized result `() {attrs} : () -> type`"""
+    if p.accept("("):
+        p.expect(")")
+        p.attr_dict(op)
+        p.signature(op)
+        return
     p.attr_dict(op)
     start = p.start
     op.attrs["value"] = p.attribute()
