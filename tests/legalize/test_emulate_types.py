@@ -51,7 +51,7 @@ def test_a_narrow_float_is_rounded_after_each_inexact_op(filecheck, shape, dtype
 def test_ops_on_pairs_become_calls(filecheck, shape, name, dtype, callee):
     type = shape.format(dtype)
     source = f"""
-    // CHECK: %square = "wgsl.call"(%x, %x) {{callee = "{callee}"}} : ({{{{.*2x[if]32}}}}
+    // CHECK: %square = wgsl.call @{callee}(%x, %x) : {{{{.*2x[if]32}}}}
     func.func @main(%x: {type}) -> {type} {{
       %square = {name} %x, %x : {type}
       return %square : {type}
@@ -63,8 +63,8 @@ def test_an_i64_that_provably_fits_takes_one_word(filecheck):
     source = """
     // CHECK-NOT:  wgsl.call
     // CHECK:      %[[SQUARE:.*]] = arith.muli %{{.*}} : i32
-    // CHECK-NEXT: %wide = "wgsl.call"(%[[SQUARE]]) {callee = "i64_extsi"}
-    // CHECK-NEXT: %fourth = "wgsl.call"(%wide, %wide) {callee = "i64_muli"}
+    // CHECK-NEXT: %wide = wgsl.call @i64_extsi(%[[SQUARE]])
+    // CHECK-NEXT: %fourth = wgsl.call @i64_muli(%wide, %wide)
     func.func @main(%x: i16) -> i64 {
       %long = arith.extsi %x : i16 to i64
       %wide = arith.muli %long, %long : i64
