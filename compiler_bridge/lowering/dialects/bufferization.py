@@ -9,13 +9,16 @@ from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects import memref
 from compiler_bridge.lowering.memory import access, views
 from compiler_bridge.lowering.memory.buffers import Memref
-from compiler_bridge.lowering.operands import result_dtype, shape_from
+from compiler_bridge.lowering.operands import expect_count, result_dtype, shape_from
 
 HARMLESS = {"restrict", "writable", "read_only", "memory_space"}
 
 
 def _allocate(b: Lowering, op: Op, *operands: Value) -> Value:
-    sizes, copies, _ = op.attrs.get("operandSegmentSizes", (len(operands), 0, 0))
+    segments = op.attrs.get("operandSegmentSizes", (len(operands), 0, 0))
+    expect_count(3, segments, "groups of operands")
+    expect_count(sum(segments), operands, "operands")
+    sizes, copies, _ = segments
     if copies:
         return operands[int(sizes)]
     return b.splat(shape_from(b, op.result.type, operands[:sizes]), 0, result_dtype(op))

@@ -238,6 +238,7 @@ def _index_switch(b: Lowering, op: Op, selector: Value) -> Sequence[Value]:
     expect(INTEGER, selector)
     default, *blocks = op.blocks
     cases = integers(op.attrs["cases"])
+    expect_count(len(blocks), cases, "case values")
     expect_count(len(blocks), set(cases), "distinct case values")
     if not blocks:
         return b.inline(default, [])
