@@ -44,6 +44,7 @@ _FIELDS = _instance("a set of named fields", dict)
 _MAP = _Kind("an affine map", lambda value: hasattr(value, "num_dims"))
 _ARRAY = _list_of("integers", _INTEGER)
 _INTEGERS = _Kind("a list of integers", _are_integers)
+_MAPS = _list_of("affine maps", _MAP)
 _WORDS = _list_of("names", _WORD)
 _SEGMENTS = _Kind("a list of counts", lambda x: _ARRAY.holds(x) and min(x, default=-1) >= 0)
 _PACKING = "inner_dims_pos outer_dims_perm static_inner_tiles"
@@ -68,7 +69,7 @@ _NAMES: dict[str, dict[_Kind, str]] = {
         _WORDS: "iterator_types",
         _ARRAY: _PACKING,
         _INTEGERS: "permutation dimensions strides dilations",
-        _list_of("affine maps", _MAP): "indexing_maps",
+        _MAPS: "indexing_maps",
     },
     "memref": {
         _ARRAY: "static_offsets static_sizes static_strides static_output_shape",
@@ -99,6 +100,8 @@ _NAMES: dict[str, dict[_Kind, str]] = {
     "vector": {
         _WORD: "kind",
         _MAP: "permutation_map",
+        _MAPS: "indexing_maps",
+        _WORDS: "iterator_types",
         _ARRAY: "static_position",
         _INTEGERS: "offsets sizes mask permutation reduction_dims mask_dim_sizes",
     },

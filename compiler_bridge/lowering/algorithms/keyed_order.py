@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 
-from compiler_bridge.ir.index import Index, bounds, linearize, product
+from compiler_bridge.ir.core import typical
+from compiler_bridge.ir.index import Index, bounds, ceil_divide, linearize, product
 from compiler_bridge.ir.ops import Value
 from compiler_bridge.ir.tensor_builder import Indices
 from compiler_bridge.lowering.algorithms.bitonic_sort import MOST_SELECTED, first_entries
 from compiler_bridge.lowering.algorithms.radix_sort import radix_sort
 from compiler_bridge.lowering.algorithms.sort_keys import Key, entry, index_in
-from compiler_bridge.lowering.algorithms.workgroups import PAIRS, Lines, pays
+from compiler_bridge.lowering.algorithms.workgroups import PAIRS, Lines, pays, power_of_two
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
 from compiler_bridge.target import BINDING_SIZE
@@ -19,6 +21,8 @@ from compiler_bridge.target import BINDING_SIZE
 _SHORTEST_ROW = 16
 # Each row of a `?` length costs a whole tile, however short it turns out.
 _MOST_OPEN_ROWS = 1024
+# Where one entry in so many is wanted, of so many in all, a pass to rule out most of them pays.
+_SPARSE, _MANY_ENTRIES = 32, 2**20
 
 
 def suits(b: Lowering, shape: Indices, axis: int) -> bool:
@@ -55,18 +59,72 @@ def _sorted(b: Lowering, key: Key, lines: Lines, earlier: Value | None, wanted: 
         return b.index(place) if earlier is None else index_in(b, b.load(earlier, [line, place]))
 
     def element(i: Indices) -> Value:
-        return entry(
-            b, b.load(key.words, lines.indices(i[0], b.as_index(named(*i)))), b.index(i[1])
-        )
+        own = b.load(key.words, lines.indices(i[0], b.as_index(named(*i))))
+        return entry(b, own, b.index(i[1]))
 
-    entries, longest = b.generate([lines.count, lines.length], element), bounds(lines.length)[1]
-    if isinstance(wanted, int) and wanted > 0 and (longest <= PAIRS or wanted <= MOST_SELECTED):
-        entries = first_entries(b, entries, wanted)
+    shape = [lines.count, lines.length]
+    if isinstance(wanted, int) and (size := _group_size(shape, wanted)):
+        candidates = _candidates(b, shape, element, size, wanted, key.bits)
     else:
-        entries = radix_sort(b, entries, key.bits)
+        candidates = b.generate(shape, element)
+    entries = _in_order(b, candidates, wanted, key.bits)
     if earlier is None:
         return entries
     return b.generate(
         entries.type.shape,
         lambda i: b.load(earlier, [i[0], b.as_index(index_in(b, b.load(entries, i)))]),
     )
+
+
+def _in_order(b: Lowering, entries: Value, wanted: Index, bits: int) -> Value:
+    """At least the first `wanted` of each row. For a radix sort, indices must ascend."""
+    if isinstance(wanted, int) and _fits_network(entries.type.shape[1], wanted):
+        return first_entries(b, entries, wanted)
+    return radix_sort(b, entries, bits)
+
+
+def _fits_network(length: Index, wanted: int) -> bool:
+    return wanted > 0 and (bounds(length)[1] <= PAIRS or wanted <= MOST_SELECTED)
+
+
+def _group_size(shape: Indices, wanted: int) -> int | None:
+    """The size that leaves as many groups as candidates, where so few are wanted that it pays."""
+    length = shape[1]
+    if not isinstance(length, int) or length <= PAIRS or not 0 < wanted <= length // _SPARSE:
+        return None
+    is_heavy = wanted > MOST_SELECTED or typical(product(shape)) >= _MANY_ENTRIES
+    return power_of_two(math.isqrt(length // wanted)) if is_heavy else None
+
+
+def _candidates(
+    b: Lowering,
+    shape: Indices,
+    element: Callable[[Indices], Value],
+    size: int,
+    wanted: int,
+    bits: int,
+) -> Value:
+    """The first k entries lie in the k groups of neighbours whose own first entries come first."""
+    rows, length = shape
+    count = b.static(ceil_divide(length, size))
+
+    def member(row: Index, place: Index) -> Value:
+        return b.select(b.less(place, length), element([row, place]), b.constant(-1, "i64"))
+
+    def least(i: Indices) -> Value:
+        return b.reduce("arith.minui", [size], lambda k: member(i[0], i[1] * size + k[0]))
+
+    def by_index(i: Indices) -> Value:
+        index = index_in(b, b.load(leaders, i))
+        return entry(b, index, index)
+
+    chosen = leaders = _in_order(b, b.generate([rows, count], least), wanted, bits)
+    if not _fits_network(wanted * size, wanted):
+        index_bits = b.static(length).bit_length()
+        chosen = _in_order(b, b.generate([rows, wanted], by_index), wanted, index_bits)
+
+    def candidate(i: Indices) -> Value:
+        leader = b.as_index(index_in(b, b.load(chosen, [i[0], i[1] // size])), 0, count * size - 1)
+        return member(i[0], leader // size * size + i[1] % size)
+
+    return b.generate([rows, wanted * size], candidate)

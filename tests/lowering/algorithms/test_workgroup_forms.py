@@ -132,7 +132,14 @@ def test_a_comparator_gives_what_it_gives_at_level_0(run, compare, has_keys):
 
 @pytest.mark.parametrize(
     ("shape", "k", "open_axes"),
-    [((3, 9001), 50, ()), ((99, 100), 1, (0,)), ((2, 5000), 7, (1,)), ((1, 3000), 600, ())],
+    [
+        ((3, 9001), 50, ()),
+        ((99, 100), 1, (0,)),
+        ((2, 5000), 7, (1,)),
+        ((1, 3000), 600, ()),
+        ((2, 40_001), 600, ()),
+        ((400, 2700), 3, (0,)),
+    ],
 )
 def test_top_k(execute, shape, k, open_axes):
     x = numbers(shape, np.float32)
@@ -141,7 +148,7 @@ def test_top_k(execute, shape, k, open_axes):
     types = {f"r{n}": opened(y, *set(open_axes) - {1}) for n, y in enumerate(expected)}
     body = f"%r0, %r1 = chlo.top_k(%a, k = {k}) : !a -> (!r0, !r1)"
     source = function(body, [x], expected, a=opened(x, *open_axes), **types)
-    assert uses(source, "bitonic_select" if k < 600 else "radix")
+    assert uses(source, "bitonic" if k < 600 else "radix")
     assert_same(execute(source, x), expected, 0, 0)
 
 

@@ -42,7 +42,7 @@ def _shape_assertion(b: Lowering, op: Op, holds: Value, *sizes: Value) -> Sequen
     message = str(op.attrs.get("error_message", "a shape assertion fails"))
     for position, size in enumerate(sizes):
         known = b.known(size)
-        message = message.replace(f"{{{position}}}", "?" if known is None else str(known[0]))
+        message = message.replace(f"{{{position}}}", str(known[0]) if known else "?")
     b.check(holds, message)
     return ()
 

@@ -82,6 +82,8 @@ def _shuffle(b: Lowering, op: Op, x: Value, y: Value) -> Value:
 
 
 def _mask(b: Lowering, op: Op, sizes: Sequence[Value]) -> Value:
+    expect_count(max(op.result.type.rank, 1), sizes, "sizes")
+
     def element(i: Sequence[Index]) -> Value:
         pairs = zip(i or [0], sizes, strict=True)
         return b.all([b.compare("lt", b.index(k, "i64"), b.load(size, ())) for k, size in pairs])
