@@ -23,7 +23,7 @@ from compiler_bridge.ir.types import part_dtype
 from compiler_bridge.lowering.algorithms.workgroups import PAIRS, THREADS, Lines, word
 from compiler_bridge.lowering.context import Lowering
 
-_STAGE_RADICES = (8, 4, 2, 3, 5, 7)
+_STAGE_RADICES = (8, 4, 2, 3, 5, 7, 11, 13)
 # Elements that lie apart are read for at least four sequences at once, which fills a memory sector.
 _LONGEST_STRIDED = PAIRS // 4
 _BANKS = 16
@@ -35,6 +35,9 @@ def _stages(length: int) -> list[int] | None:
         while length % radix == 0:
             radices.append(radix)
             length //= radix
+    if 8 in radices and 2 in radices:
+        # A stage of 2 gives each thread four butterflies, and so much code.
+        radices[radices.index(8)] = radices[radices.index(2)] = 4
     return radices if length == 1 else None
 
 
@@ -109,7 +112,7 @@ class FftPass:
     def _store(self, memory: Value, number: Index, k: Index, z: _Complex) -> None:
         b, (line, frequency, offset) = self.b, self._sequence(number)
         place = (frequency + self.done * k) * self.remaining + offset
-        scaled = _Complex(*(b.mul(part, b.like(part, self.scale)) for part in z))
+        scaled = _scaled(b, z, self.scale)
         threads.write(b, memory, self.lines.position(line, place), _whole(b, scaled))
 
     def _slot(self, sequence: Index, place: Index) -> Index:
@@ -128,7 +131,9 @@ class FftPass:
             is_last = done * radix == self.radix
             firsts = range(0, self.together * self.radix // radix, THREADS)
             own = [self._butterfly(group, first + thread, radix, is_last) for first in firsts]
-            outputs = [self._transform(self._inputs(shared, x, done, radix)) for x in own]
+            outputs = [
+                _transform(b, self._inputs(shared, x, done, radix), self.roots.sign) for x in own
+            ]
             if done > 1 and not is_last:
                 threads.barrier(b)
             for butterfly, values in zip(own, outputs, strict=True):
@@ -171,23 +176,44 @@ class FftPass:
             else:
                 threads.write(self.b, memory, self._slot(own.held, place), _whole(self.b, z))
 
-    def _transform(self, inputs: Sequence[_Complex]) -> list[_Complex]:
-        """A short transform in registers: by halves, or for an odd length by its definition."""
-        b, count = self.b, len(inputs)
 
-        def turned(z: _Complex, steps: int) -> _Complex:
-            return _turned(b, z, Fraction(self.roots.sign * steps, count) % 1)
+def _transform(b: Lowering, inputs: Sequence[_Complex], sign: int) -> list[_Complex]:
+    """A short transform in registers."""
+    count = len(inputs)
+    if count % 2:
+        return _odd_transform(b, inputs, sign)
+    evens, odds = (_transform(b, inputs[first::2], sign) for first in (0, 1))
+    turned = [_turned(b, z, Fraction(sign * k, count) % 1) for k, z in enumerate(odds)]
+    pairs = list(zip(evens, turned, strict=True))
+    return [join(b, *pair) for join in (_sum, _difference) for pair in pairs]
 
-        def joined(name: str, x: _Complex, y: _Complex) -> _Complex:
-            return _Complex(b.op(name, x.re, y.re), b.op(name, x.im, y.im))
 
-        if count % 2:
-            terms = [[turned(z, j * k) for k, z in enumerate(inputs)] for j in range(count)]
-            return [reduce(partial(joined, "arith.addf"), row) for row in terms]
-        evens = self._transform(inputs[::2])
-        odds = [turned(z, k) for k, z in enumerate(self._transform(inputs[1::2]))]
-        pairs = list(zip(evens, odds, strict=True))
-        return [joined(name, *pair) for name in ("arith.addf", "arith.subf") for pair in pairs]
+def _odd_transform(b: Lowering, inputs: Sequence[_Complex], sign: int) -> list[_Complex]:
+    """Inputs k and -k meet the same cosine and opposite sines, and so do outputs j and -j."""
+    count, add = len(inputs), partial(_sum, b)
+    halves = range(1, (count + 1) // 2)
+    sums = [_sum(b, inputs[k], inputs[-k]) for k in halves]
+    differences = [_difference(b, inputs[k], inputs[-k]) for k in halves]
+    outputs = [reduce(add, sums, inputs[0])] * count
+    for j in halves:
+        angles = [sign * math.tau * j * k / count for k in halves]
+        even = reduce(add, map(partial(_scaled, b), sums, map(math.cos, angles)), inputs[0])
+        odd = reduce(add, map(partial(_scaled, b), differences, map(math.sin, angles)))
+        odd = _turned(b, odd, Fraction(1, 4))
+        outputs[j], outputs[-j] = _sum(b, even, odd), _difference(b, even, odd)
+    return outputs
+
+
+def _sum(b: Lowering, x: _Complex, y: _Complex) -> _Complex:
+    return _Complex(b.add(x.re, y.re), b.add(x.im, y.im))
+
+
+def _difference(b: Lowering, x: _Complex, y: _Complex) -> _Complex:
+    return _Complex(b.sub(x.re, y.re), b.sub(x.im, y.im))
+
+
+def _scaled(b: Lowering, z: _Complex, factor: float) -> _Complex:
+    return _Complex(*(b.mul(part, b.like(part, factor)) for part in z))
 
 
 def _parts(b: Lowering, z: Value) -> _Complex:

@@ -7,6 +7,7 @@ from compiler_bridge.ir.types import scalar
 from compiler_bridge.reader.dialects import arith, func, ml_program
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
 from compiler_bridge.reader.syntax import family, passthrough, result_only, terminator
+from compiler_bridge.reader.types import UNREAD
 
 
 def _global(p: Parser, op: Draft) -> None:
@@ -17,6 +18,8 @@ def _global(p: Parser, op: Draft) -> None:
     if p.accept("="):
         op.attrs["initial_value"] = value = p.attribute()
         op.attrs.setdefault("type", scalar("i1") if isinstance(value, bool) else p.constant_type)
+        if op.attrs["type"] is UNREAD:
+            p.fail("this global needs a type, as in `= 0 : i32`", op.start)
 
 
 def _store(p: Parser, op: Draft) -> None:

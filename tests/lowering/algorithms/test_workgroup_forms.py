@@ -192,7 +192,7 @@ def test_a_scatter(execute, name, dtype, rows, width, is_open, label):
     [
         ((3, 2048), 1, "FFT", ()),
         ((1, 6000), 1, "IFFT", ()),
-        ((37, 105), 1, "FFT", (0,)),
+        ((37, 273), 1, "FFT", (0,)),
         ((1024, 6), 2, "IFFT", ()),
         ((3, 1009), 1, "FFT", ()),
     ],
