@@ -28,6 +28,7 @@ OPTIONS = (
     "functions",
     "parameters",
     "donate",
+    "tuning",
 )
 
 

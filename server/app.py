@@ -8,17 +8,18 @@ from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.middleware.gzip import GZipMiddleware
-from fastapi.responses import HTMLResponse, PlainTextResponse
+from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from compiler_bridge.reference import op_reference
 from server import schemas
 from server.catalogue import read_samples, summaries
+from server.checkpoint import FILES, HostedCheckpoint
 from server.compiles import Compiles
 from server.documents import Document
 from server.metrics import Metrics
 from server.observing import CLIENT_LEFT, Observing
-from server.page import render_page
+from server.page import policy, render_page
 from server.pool import Pool
 from server.resources import published_files
 from server.settings import Settings
@@ -47,6 +48,7 @@ REFUSALS: Responses = {
 def create_app(settings: Settings) -> FastAPI:
     metrics = Metrics()
     pool = Pool(settings, metrics)
+    checkpoint = HostedCheckpoint.of(settings.checkpoint)
     app = FastAPI(
         title="mlir-webgpu",
         summary="Compiles MLIR to WGSL kernels, and the commands that run them.",
@@ -60,8 +62,10 @@ def create_app(settings: Settings) -> FastAPI:
     )
     app.add_middleware(GZipMiddleware, compresslevel=1)
     app.add_middleware(Uploads, settings, metrics)
-    app.add_middleware(Observing, metrics)
-    _add_page(app)
+    app.add_middleware(Observing, metrics, policy(checkpoint))
+    _add_page(app, checkpoint)
+    if checkpoint:
+        _add_checkpoint(app, checkpoint)
     _add_samples(app)
     _add_reference(app)
     _add_compile(app, Compiles(pool, settings, metrics))
@@ -70,8 +74,10 @@ def create_app(settings: Settings) -> FastAPI:
     return app
 
 
-def _add_page(app: FastAPI) -> None:
-    html = Document.of(render_page("static/", site=False).encode(), "text/html")
+def _add_page(app: FastAPI, checkpoint: HostedCheckpoint | None) -> None:
+    html = Document.of(
+        render_page("static/", site=False, checkpoint=checkpoint).encode(), "text/html"
+    )
 
     @app.head("/", include_in_schema=False)
     @app.get("/", response_class=HTMLResponse, responses=UNCHANGED)
@@ -91,6 +97,15 @@ def _add_page(app: FastAPI) -> None:
         if file := published_files().get(path):
             return Document.from_file(file).response(request)
         raise HTTPException(404, "there is no such file")
+
+
+def _add_checkpoint(app: FastAPI, checkpoint: HostedCheckpoint) -> None:
+    @app.get(f"/{checkpoint.address}{{name}}", include_in_schema=False)
+    def checkpoint_file(name: str) -> Response:
+        if name not in FILES:
+            raise HTTPException(404, "there is no such file")
+        # Weights hardly compress, and naming an encoding keeps them from being tried.
+        return FileResponse(checkpoint.folder / name, headers={"content-encoding": "identity"})
 
 
 def _add_samples(app: FastAPI) -> None:

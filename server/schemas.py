@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from compiler_bridge.profiles import PROFILES
 from compiler_bridge.program.format import VERSIONS
 from compiler_bridge.target import DEFAULT_LIMITS, FEATURES
 
@@ -28,6 +29,16 @@ class Target(_Strict):
             "additionalProperties": False,
         },
     )
+    profile: str = Field(default="discrete", json_schema_extra={"enum": [*PROFILES]})
+
+
+class Tuning(_Strict):
+    """What `mlir-webgpu tune` writes. docs/tuning.md describes it."""
+
+    version: int = Field(ge=1, le=1)
+    adapter: str = ""
+    kernels: dict[str, str] = {}
+    trial: int = Field(default=0, ge=0)
 
 
 class CompileRequest(_Strict):
@@ -52,6 +63,7 @@ class CompileRequest(_Strict):
         default=None, description="One type for each argument, such as `2x3xf32`; binds `?` sizes."
     )
     target: Target | None = None
+    tuning: Tuning | None = None
     opt_level: int = Field(default=1, ge=0, le=1, description="0 is unfused, with plain schedules.")
     assume_finite: bool = Field(default=False, description="Fold tests for NaN and infinity.")
     stages: bool = Field(default=False, description="Also return the IR after each pass.")

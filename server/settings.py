@@ -31,6 +31,7 @@ class Settings:
     host: str = _setting("127.0.0.1", "the address to listen on", str)
     port: int = _setting(8000, "the port to listen on; 0 takes a free one", _integer(0, 65535))
     workers: int = _setting(min(os.cpu_count() or 1, 4), "compile processes")
+    checkpoint: str = _setting("", "a folder with the language model, to serve to visitors", str)
     max_queue: int = _setting(64, "compiles that may wait for a worker", _integer(0))
     cache_bytes: int = _setting(64 * MIB, "replies kept for equal requests", _integer(0))
     max_request_bytes: int = _setting(64 * MIB, "the body of one request")
@@ -65,13 +66,14 @@ def add_limit_flags(parser: argparse._ActionsContainer) -> None:
 def _add_flags(parser: argparse._ActionsContainer, defaults: Settings | Limits) -> None:
     for setting in (each for each in fields(Settings) if hasattr(defaults, each.name)):
         variable, default = f"MLIR_WEBGPU_{setting.name.upper()}", getattr(defaults, setting.name)
+        shown = "none" if default == "" else default
         parser.add_argument(
             flag(setting.name),
             type=setting.metadata["type"],
             # argparse parses a default that is text, so a bad variable fails as a bad flag does.
             default=os.environ.get(variable) or default,
-            metavar="ADDRESS" if setting.name == "host" else "N",
-            help=f"{setting.metadata['help']} (default: ${variable}, or {default})",
+            metavar={"host": "ADDRESS", "checkpoint": "DIR"}.get(setting.name, "N"),
+            help=f"{setting.metadata['help']} (default: ${variable}, or {shown})",
         )
 
 

@@ -15,6 +15,7 @@ from compiler_bridge.limits import Limits
 from compiler_bridge.reference import op_reference
 from compiler_bridge.requests import answer
 from server.catalogue import read_samples, summaries
+from server.checkpoint import FILES, HostedCheckpoint
 from server.page import render_page
 from server.resources import published_files
 
@@ -23,7 +24,7 @@ SERVICE_WORKER = "service-worker.js"
 BUILT_FILES = ("dist/main.js", f"dist/{SERVICE_WORKER}", "pyodide/dist/sizes.json")
 
 
-def write_site(folder: Path) -> None:
+def write_site(folder: Path, checkpoint: HostedCheckpoint | None = None) -> None:
     """Replaces an earlier release in `folder`, and leaves other files there alone."""
     page_file = folder / "index.html"
     if page_file.exists() and b" data-site" not in page_file.read_bytes():
@@ -31,7 +32,11 @@ def write_site(folder: Path) -> None:
     files = {name: path.read_bytes() for name, path in published_files().items()}
     if not all(name in files for name in BUILT_FILES):
         raise FileNotFoundError("the page is not built: run `make build`")
-    write_release(folder, files | sample_files())
+    if checkpoint:
+        (folder / checkpoint.address).mkdir(parents=True, exist_ok=True)
+        for name in FILES:
+            shutil.copyfile(checkpoint.folder / name, folder / checkpoint.address / name)
+    write_release(folder, files | sample_files(), checkpoint)
 
 
 def sample_files() -> dict[str, bytes]:
@@ -39,21 +44,25 @@ def sample_files() -> dict[str, bytes]:
     contents: dict[str, object] = {"samples.json": summaries(samples), "ops.json": op_reference()}
     for name, sample in samples.items():
         contents[f"samples/{name}.json"] = sample
-        request = {"source": sample["source"], "function": sample["function"], "stages": True}
-        reply = answer(request | {"values": True, "tensor_ir": True}, Limits())
+        request = {"source": sample["source"], "function": sample["function"], "values": True}
+        # A large model's IR would be most of the site.
+        request |= dict.fromkeys(("stages", "tensor_ir"), "weights" not in sample)
+        reply = answer(request | {"program_version": 2}, Limits())
         contents[f"stages/{name}.json"] = reply.pop("stages", [])
         contents[f"tensor_ir/{name}.json"] = reply.pop("tensor_ir", None)
         contents[f"compiled/{name}.json"] = reply
     return {name: json.dumps(content).encode() for name, content in contents.items()}
 
 
-def write_release(folder: Path, files: dict[str, bytes]) -> None:
+def write_release(
+    folder: Path, files: dict[str, bytes], checkpoint: HostedCheckpoint | None = None
+) -> None:
     """`files` are by their path in static/."""
-    digest = hashlib.sha256(render_page("", site=True).encode())
+    digest = hashlib.sha256(render_page("", site=True, checkpoint=checkpoint).encode())
     for name, content in files.items():
         digest.update(name.encode() + hashlib.sha256(content).digest())
     release = digest.hexdigest()[:RELEASE_DIGITS]
-    page = render_page(f"static/{release}/", site=True)
+    page = render_page(f"static/{release}/", site=True, checkpoint=checkpoint)
     stored = {f"static/{release}/{name}": content for name, content in files.items()}
     manifest = json.dumps({"id": release, "page": page, "files": list(stored)})
     # The page comes last, so that a folder that is being served never names a missing file.

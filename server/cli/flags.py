@@ -79,6 +79,9 @@ def parse_flags(argv: Sequence[str]) -> argparse.Namespace:
     _repeated(import_, "--input-type", "T", "fixes an ONNX model's sizes; one for each argument")
 
     site = add("site", "write the playground as static files")
+    site.add_argument(
+        "--checkpoint", metavar="DIR", help="a folder with the language model, to copy"
+    )
     for writer in (export, site):
         writer.add_argument("-o", dest="out", type=Path, required=True, metavar="DIR")
     return parser.parse_args(list(_joined(argv)))

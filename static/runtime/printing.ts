@@ -80,7 +80,13 @@ function scalars(words: Int32Array, dtype: string): Scalar[] {
   const { buffer } = words;
   if (isFloat(dtype)) return [...new Float32Array(buffer)];
   if (!isWide(dtype)) return [...(isUnsigned ? new Uint32Array(buffer) : words)];
-  return [...new (isUnsigned ? BigUint64Array : BigInt64Array)(buffer, 0, words.length >> 1)];
+  return [
+    ...new (isUnsigned ? BigUint64Array : BigInt64Array)(
+      buffer as ArrayBuffer,
+      0,
+      words.length >> 1,
+    ),
+  ];
 }
 
 function readField(

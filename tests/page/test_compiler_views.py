@@ -75,5 +75,5 @@ def test_each_switch_shows_its_effect_at_once(player):
     player.page.get_by_label("f16", exact=True).check()
     expect(code).to_contain_text("enable f16;")
     with player.page.expect_request("**/api/compile") as request:
-        player.page.get_by_label("subgroups").check()
-    assert request.value.post_data_json["target"]["features"] == ["shader-f16", "subgroups"]
+        player.page.get_by_label("subgroups").uncheck()
+    assert request.value.post_data_json["target"]["features"] == ["shader-f16"]

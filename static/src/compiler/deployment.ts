@@ -5,6 +5,11 @@ const { dataset } = document.documentElement;
 /** The static site has no server: only the in-browser compiler works there. */
 export const isStaticSite = "site" in dataset;
 
+/** Where the host serves the language model, if it does. */
+export const hostedCheckpoint = dataset.checkpoint
+  ? { folder: dataset.checkpoint, bytes: Number(dataset.checkpointBytes) }
+  : undefined;
+
 /** The pipeline's passes, in order. */
 export const passNames = (dataset.passes ?? "").split(" ");
 

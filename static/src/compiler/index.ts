@@ -6,7 +6,7 @@ export {
   browserCompilerState,
   loadBrowserCompiler,
 } from "./browser.ts";
-export { assetUrl, isStaticSite, keepOffline, passNames } from "./deployment.ts";
+export { assetUrl, hostedCheckpoint, isStaticSite, keepOffline, passNames } from "./deployment.ts";
 export * from "./samples.ts";
 export { serverCompiler } from "./server.ts";
 export * from "./types.ts";

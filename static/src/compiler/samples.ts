@@ -34,6 +34,21 @@ export interface OpReference {
   example: string;
 }
 
+export interface Chat {
+  prompt: string;
+  /** The text around the visitor's prompt. */
+  before: string;
+  after: string;
+  /** The token that ends a reply, and the most tokens that the cache holds. */
+  end: number;
+  context: number;
+}
+
+export interface Training {
+  function: string;
+  steps: number;
+}
+
 export interface Sample extends SampleSummary {
   source: string;
   sliders?: { argument: number; label: string; min: number; max: number; step: number }[];
@@ -43,6 +58,9 @@ export interface Sample extends SampleSummary {
   pattern?: { after: string; code: string[] };
   opt_level?: number;
   lesson?: Lesson;
+  weights?: { repository: string; revision: string; bytes: number };
+  chat?: Chat;
+  training?: Training;
 }
 
 const fetchedBySource = new Map<string, Sample[]>();
@@ -74,19 +92,21 @@ export async function getSample(name: string): Promise<Sample> {
 
 /**
  * The static site's stored reply, where the request is for a fetched sample as it stands. The
- * target's limits do not count, since a Program for the default limits runs on every adapter.
+ * target does not count, since a Program for the default one runs on every adapter.
  */
 export async function precompiledReply(request: CompileRequest): Promise<CompileReply | null> {
   const plain =
     (request.opt_level ?? 1) === 1 &&
     !request.assume_finite &&
-    !request.target?.features?.length &&
+    !request.parameters &&
     !request.input_types &&
     !request.pattern;
   const sample = fetchedBySource
     .get(request.source)
     ?.find((candidate) => candidate.function === request.function);
   if (!isStaticSite || !plain || !sample) return null;
+  // A large model's IR is not stored.
+  if (sample.weights && (request.stages || request.tensor_ir)) return null;
   const reply = await fetchJson<CompileReply>(assetUrl(`compiled/${sample.name}.json`));
   if (request.stages) reply.stages = await fetchJson(assetUrl(`stages/${sample.name}.json`));
   if (request.tensor_ir) {

@@ -54,7 +54,9 @@ export interface CompileRequest {
   source: string;
   function?: string | null;
   input_types?: string[] | null;
-  target?: { features?: string[]; limits?: Record<string, number> };
+  parameters?: string[] | null;
+  program_version?: number;
+  target?: { features?: string[]; limits?: Record<string, number>; profile?: string };
   opt_level?: number;
   assume_finite?: boolean;
   stages?: boolean;

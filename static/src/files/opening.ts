@@ -7,6 +7,7 @@ import { compiled, signature } from "../state/compilation.ts";
 import { dismiss, messageOf, notify } from "../state/notices.ts";
 import { attachments, edit, open, opening } from "../state/workspace.ts";
 import { BLANK } from "../storage/work.ts";
+import { attachCheckpoint, isCheckpoint, refuseOtherFormats } from "./checkpoints.ts";
 import { namedWeights, renameWeights } from "./weight-names.ts";
 import type { Folded } from "./weights.ts";
 import type { FoldReply, FoldRequest } from "./weights-worker.ts";
@@ -56,6 +57,7 @@ function openFolded(title: string, { source, weights }: Folded): void {
 }
 
 async function openModule(file: File): Promise<void> {
+  await refuseOtherFormats(file);
   openFolded(file.name, (await fold(file.name, { file, held: new Map() })).folded);
 }
 
@@ -94,9 +96,15 @@ export function openFiles(files: File[]): void {
 
 async function openInTurn(files: File[]): Promise<void> {
   dismiss("file");
-  for (const file of files.filter((file) => !isValues(file))) {
+  for (const file of files.filter((file) => !isValues(file) && !isCheckpoint(file))) {
     if (!(await reporting(file.name, () => openModule(file)))) return;
   }
+  const checkpoint = files.filter(isCheckpoint);
+  if (
+    checkpoint.length &&
+    !(await reporting(checkpoint[0].name, () => attachCheckpoint(checkpoint)))
+  )
+    return;
   const values = files.filter(isValues).sort((a, b) => a.name.localeCompare(b.name));
   if (!values.length) return;
   await reporting(values[0].name, async () => {

@@ -14,9 +14,10 @@ import {
 } from "../compiler/index.ts";
 import { appliedPattern, approved } from "./approval.ts";
 import { argumentTypes, fitArguments } from "./arguments.ts";
+import { adapterKnown, adapterTarget } from "./device.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
 import { compileIn, place } from "./place.ts";
-import { adjust, opening, source, work } from "./workspace.ts";
+import { adjust, attachments, opening, source, work } from "./workspace.ts";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -32,9 +33,41 @@ function defaultFunction(): Signature | undefined {
   return named("main") ?? only ?? named("entry") ?? open[0] ?? functions.value[0];
 }
 
-export const signature = computed(
+const chosenFunction = computed(
   () => functions.value.find(({ name }) => name === functionName.value) ?? defaultFunction(),
 );
+
+/** The arguments that an opened checkpoint has a tensor for, one a line. They are bound at load. */
+const parameters = computed(() => {
+  const held = new Set(attachments.value.checkpoint?.names);
+  const inputs = chosenFunction.value?.inputs ?? [];
+  const bound = inputs.filter(({ name, shape }) => held.has(name) && !shape.includes(null));
+  return bound.map(({ name }) => name).join("\n");
+});
+
+export const signature = computed(() => {
+  const [chosen, bound] = [chosenFunction.value, new Set(parameters.value.split("\n"))];
+  if (!chosen || !parameters.value) return chosen;
+  return { ...chosen, inputs: chosen.inputs.filter(({ name }) => !bound.has(name)) };
+});
+
+/** Each optional feature's switch, and the one that turns it off where the adapter has it. */
+const FEATURES = {
+  f16: { name: "shader-f16", off: "withoutF16" },
+  subgroups: { name: "subgroups", off: "withoutSubgroups" },
+} as const;
+
+/** A link must not ask for a feature only because its author's adapter has it. */
+export function featureOptions(key: keyof typeof FEATURES, isOn: boolean) {
+  const { name, off } = FEATURES[key];
+  const isOffered = adapterTarget.value.features.includes(name);
+  return { [key]: isOn && !isOffered, [off]: !isOn && isOffered };
+}
+
+export function usesFeature(key: keyof typeof FEATURES): boolean {
+  const { name, off } = FEATURES[key];
+  return options.value[key] || (adapterTarget.value.features.includes(name) && !options.value[off]);
+}
 
 /** The source whose `?` sizes the compiler has asked to be told. */
 const needsSizes = signal<string | null>(null);
@@ -43,12 +76,17 @@ const boundTypes = computed(() =>
 );
 
 export const goal = computed(() => {
-  const { optLevel, assumeFinite, f16, subgroups } = options.value;
+  const { optLevel, assumeFinite } = options.value;
+  const features = (["f16", "subgroups"] as const)
+    .filter(usesFeature)
+    .map((key) => FEATURES[key].name);
   const request: CompileRequest = {
     source: source.value,
     function: functionName.value || null,
     input_types: boundTypes.value?.split("\n") ?? null,
-    target: { features: [...(f16 ? ["shader-f16"] : []), ...(subgroups ? ["subgroups"] : [])] },
+    parameters: parameters.value ? parameters.value.split("\n") : null,
+    program_version: 2,
+    target: { ...adapterTarget.value, features },
     opt_level: optLevel,
     assume_finite: assumeFinite,
     values: true,
@@ -160,6 +198,7 @@ export const typingPaused = () => pause;
 
 /** The reply for the work as it now stands; null where it was cancelled or none could be had. */
 export async function compiled(): Promise<CompileReply | null> {
+  await adapterKnown;
   for (;;) {
     const wanted = goal.value;
     if (flight?.goal !== wanted) {

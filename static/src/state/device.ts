@@ -1,13 +1,54 @@
 // The GPU.
 
 import { signal } from "@preact/signals";
-import { defaultDevice, RunError } from "../../runtime.js";
+import { defaultDevice, RunError, tooOld } from "../../runtime.js";
 import { dismiss, notify } from "./notices.ts";
 
 export const adapterName = signal<string | null>(null);
 export const largestBuffer = signal(Infinity);
+/** What the compiler can make use of, in this adapter. */
+export const adapterTarget = signal({
+  features: [] as string[],
+  limits: {} as Record<string, number>,
+  profile: "discrete",
+});
 /** Taken to be so until the browser has answered. */
 export const hasAdapter = signal(true);
+
+/** The compiler takes no limit below WebGPU's default. */
+const DEFAULT_LIMITS = {
+  maxStorageBuffersPerShaderStage: 8,
+  maxComputeWorkgroupStorageSize: 16384,
+  maxComputeInvocationsPerWorkgroup: 256,
+  maxComputeWorkgroupsPerDimension: 65535,
+  maxStorageBufferBindingSize: 2 ** 27,
+};
+
+/** WebGPU does not say what kind of device it has, and most that hide their maker are laptops'. */
+function profileOf({
+  vendor,
+  architecture,
+  description,
+  isFallbackAdapter,
+}: GPUAdapterInfo): string {
+  const name = `${vendor} ${architecture} ${description}`;
+  if (isFallbackAdapter || /swiftshader|llvmpipe|warp/i.test(name)) return "software";
+  return /nvidia|amd|radeon/i.test(name) ? "discrete" : "integrated";
+}
+
+function noteTarget({ features, limits, adapterInfo }: GPUDevice): void {
+  const own = Object.entries(DEFAULT_LIMITS).flatMap(([name, least]) => {
+    const value = name.endsWith("BindingSize") ? largestBuffer.value : Reflect.get(limits, name);
+    return value >= least ? [[name, value]] : [];
+  });
+  const target = {
+    features: ["shader-f16", "subgroups"].filter((name) => features.has(name)),
+    limits: Object.fromEntries(own),
+    profile: profileOf(adapterInfo),
+  };
+  // An equal target must not start another compile.
+  if (JSON.stringify(target) !== JSON.stringify(adapterTarget.peek())) adapterTarget.value = target;
+}
 
 function adviceWithoutWebGPU(): string {
   if (!isSecureContext) {
@@ -38,6 +79,7 @@ export async function connect(): Promise<GPUDevice> {
   hasAdapter.value = true;
   const { maxBufferSize, maxStorageBufferBindingSize } = device.limits;
   largestBuffer.value = Math.min(maxBufferSize, maxStorageBufferBindingSize);
+  noteTarget(device);
   dismiss("device");
   const { vendor, architecture, description } = device.adapterInfo;
   adapterName.value = description || `${vendor} ${architecture}`.trim() || "WebGPU";
@@ -47,6 +89,9 @@ export async function connect(): Promise<GPUDevice> {
   });
   return device;
 }
+
+const age = tooOld();
+if (age) notify("browser", "error", `Nothing can run here, since ${age}.`);
 
 /** Settles once it is known whether there is an adapter. `connect` says so where there is none. */
 export const adapterKnown = connect().catch(() => {});

@@ -24,7 +24,15 @@ export interface Results extends Answer {
 }
 
 export type Activity =
-  "Running" | "Animating" | "Benchmarking" | "Inspecting" | "Searching" | "Checking" | "Comparing";
+  | "Running"
+  | "Animating"
+  | "Benchmarking"
+  | "Inspecting"
+  | "Searching"
+  | "Checking"
+  | "Comparing"
+  | "Generating"
+  | "Training";
 
 export const activity = signal<Activity | null>(null);
 export const results = signal<Results | null>(null);
@@ -127,7 +135,14 @@ export function run(): Promise<void> {
 /** For a slider or the pad: runs with the newest arguments, however fast they come. */
 export function follow(): void {
   if (activity.value === "Running") behind = true;
-  else if (activity.value !== "Animating") run();
+  else if (activity.value !== "Animating" && activity.value !== "Training") run();
+}
+
+/** Gives mutable globals their first values again, by loading afresh, and runs. */
+export function resetState(): void {
+  endTask();
+  finished = finished.then(unload);
+  run();
 }
 
 export function followTheWork(): void {

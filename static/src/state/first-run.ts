@@ -2,9 +2,10 @@
 
 import { effect, untracked } from "@preact/signals";
 import { dispatches, type Program } from "../../runtime.js";
+import { neededWeights } from "./checkpoint.ts";
 import { draftId } from "./drafts.ts";
 import { activity, failure, results, run } from "./execution.ts";
-import { currentCompile, neededWeights } from "./job.ts";
+import { currentCompile } from "./job.ts";
 import { opening } from "./workspace.ts";
 
 /** A second or so of a software adapter, or of the CPU engine. */

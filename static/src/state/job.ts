@@ -4,13 +4,13 @@
 import { computed } from "@preact/signals";
 import { deviceBytes, type Program, RunError, type Tensor } from "../../runtime.js";
 import type { CompileReply, Signature } from "../compiler/index.ts";
-import { byteSize, counted } from "../figures.ts";
-import type { Resources } from "../runtime/program.ts";
-import type { Attachments, ValueFile } from "../storage/attachments.ts";
+import { byteSize } from "../figures.ts";
+import type { ValueFile } from "../storage/attachments.ts";
 import { parseArguments } from "../values/index.ts";
 import { fileNameIn, writtenType } from "./arguments.ts";
+import { weightOptions } from "./checkpoint.ts";
 import { compiled, currentReply, type Goal, goal, signature } from "./compilation.ts";
-import { adapterKnown, connect, largestBuffer } from "./device.ts";
+import { connect, largestBuffer } from "./device.ts";
 import { withEdits } from "./kernel-edits.ts";
 import { type Answer, type Snapshot, snapshot } from "./snapshot.ts";
 
@@ -27,28 +27,6 @@ export interface Compiled extends Answer {
 
 export interface Job extends Compiled {
   signal: AbortSignal;
-}
-
-type HasConstants = Pick<Program, "constants">;
-
-/** The names of the weights that a program needs and its source does not hold. */
-export function neededWeights(program: HasConstants): string[] {
-  const holes = program.constants.filter(({ data }) => data === null);
-  return [...new Set(holes.flatMap(({ resource }) => resource ?? []))];
-}
-
-export async function resourcesOf(program: HasConstants, weights: Attachments["weights"]) {
-  const needed = neededWeights(program);
-  const missing = needed.filter((name) => !weights.has(name));
-  if (missing.length) {
-    const which = `${counted(missing.length, "weight tensor")}, first dense_resource<${missing[0]}>`;
-    const advice = "Open the model's whole file: a link holds no weights, nor does elided text";
-    throw new RunError("program", `The weights are missing (${which}). ${advice}`);
-  }
-  const reads = needed.map(async (name) => {
-    return [name, new Uint8Array(await (weights.get(name) as Blob).arrayBuffer())];
-  });
-  return Object.fromEntries(await Promise.all(reads)) as Resources;
 }
 
 let parsed: { of: Snapshot; called: Signature; tensors: Tensor[] } | undefined;
@@ -119,7 +97,6 @@ export const currentCompile = computed((): Compiled | null => {
 
 /** `taken` is told the snapshot first, since a failure to prepare belongs to it too. */
 export async function prepare(signal: AbortSignal, taken: (of: Snapshot) => void): Promise<Job> {
-  await unlessStopped(adapterKnown, signal);
   const reply = await unlessStopped(compiled(), signal);
   taken(snapshot.value);
   if (!reply) throw new Error("Nothing ran, since the source has not been compiled.");
@@ -129,5 +106,5 @@ export async function prepare(signal: AbortSignal, taken: (of: Snapshot) => void
 
 /** What `load` takes to put this job's program on the GPU. */
 export async function loadOptions({ of, program, signal }: Job) {
-  return { device: await connect(), signal, resources: await resourcesOf(program, of.weights) };
+  return { device: await connect(), signal, ...(await weightOptions(program, of)) };
 }

@@ -1,20 +1,22 @@
 // The one module that the page keeps loaded, on the GPU or in the CPU engine.
 
 import { signal } from "@preact/signals";
-import { load, type Module } from "../../runtime.js";
+import { load, Module, rawBytes, readWeights } from "../../runtime.js";
 import type { CpuModule } from "../cpu/module.ts";
+import { progress, weightOptions } from "./checkpoint.ts";
 import { connect } from "./device.ts";
-import { type Job, loadOptions, resourcesOf, unlessStopped } from "./job.ts";
+import { type Job, loadOptions, unlessStopped } from "./job.ts";
 
 export type LoadedModule = Module | CpuModule;
 
 /** Whether the driver is building shaders, which can take longer than any run. */
 export const loading = signal(false);
-let loaded: { module: LoadedModule; from: unknown[] } | undefined;
+export const loadedModule = signal<LoadedModule | null>(null);
+let loadedFrom: unknown[] = [];
 
 export function unload(): void {
-  loaded?.module.destroy();
-  loaded = undefined;
+  loadedModule.peek()?.destroy();
+  loadedModule.value = null;
 }
 
 export async function loadOnCpu({ of, goal, signal }: Job): Promise<CpuModule> {
@@ -22,14 +24,25 @@ export async function loadOnCpu({ of, goal, signal }: Job): Promise<CpuModule> {
   const asked = Promise.all([goal.compiler.compile(request, signal), import("../cpu/module.ts")]);
   const [{ tensor_ir: ir, diagnostics }, { CpuModule }] = await unlessStopped(asked, signal);
   if (!ir) throw new Error(`The CPU engine cannot run this: ${diagnostics[0].message}`);
-  return new CpuModule(ir, await resourcesOf(ir, of.weights));
+  const holes = ir.constants.filter(({ data }) => data === null);
+  const resources = Object.fromEntries(
+    holes.map(({ resource, count, dtype }) => [resource, new Uint8Array(rawBytes(count, dtype))]),
+  );
+  await readWeights(holes, { ...(await weightOptions(ir, of)), signal }, (hole, offset, bytes) => {
+    resources[hole.resource as string].set(bytes, offset);
+  });
+  return new CpuModule(ir, resources);
 }
 
 async function loadOnGpu(job: Job): Promise<Module> {
   loading.value = true;
   try {
-    return await load(job.program, await loadOptions(job));
+    const report = (done: number, total: number) => {
+      if (!job.signal.aborted) progress.value = { done, total };
+    };
+    return await load(job.program, { ...(await loadOptions(job)), progress: report });
   } finally {
+    progress.value = null;
     loading.value = false;
   }
 }
@@ -39,11 +52,21 @@ export function loadFor(job: Job): Promise<LoadedModule> {
 }
 
 export async function moduleFor(job: Job): Promise<LoadedModule> {
-  const from = [job.program, job.of.weights, job.of.engine === "gpu" && (await connect())];
-  if (loaded?.from.every((part, k) => part === from[k])) return loaded.module;
+  const { weights, checkpoint, engine } = job.of;
+  const from = [job.program, weights, checkpoint, engine === "gpu" && (await connect())];
+  const loaded = loadedModule.peek();
+  if (loaded && loadedFrom.every((part, k) => part === from[k])) return loaded;
   unload();
-  loaded = { module: await loadFor(job), from };
-  return loaded.module;
+  const module = await loadFor(job);
+  [loadedModule.value, loadedFrom] = [module, from];
+  return module;
+}
+
+/** For work that calls several functions, or leaves tensors on the device. */
+export async function gpuModuleFor(job: Job): Promise<Module> {
+  const module = job.of.engine === "gpu" && (await moduleFor(job));
+  if (module instanceof Module) return module;
+  throw new Error("This needs a GPU: the CPU engine runs one function at a time.");
 }
 
 /** Runs a job on a module of its own, and leaves the page's alone. */

@@ -44,7 +44,9 @@ function constantWith(kind: Kind, job: Job, resources: Resources, dispatch?: Dis
   const { buffers, constants } = job.program;
   const used = dispatch?.buffers.flatMap((k) => constants[buffers[k].constant ?? -1] ?? []);
   const large = (used ?? constants).find((constant) => {
-    const { dtype } = constant;
+    const { dtype, data, resource } = constant;
+    // A checkpoint streams to the GPU, and is not kept here.
+    if (data === null && !Object.hasOwn(resources, `${resource}`)) return false;
     return holds({ dtype, data: fromPacked(constantBytes(constant, resources), dtype) }, kind);
   });
   if (!large) return undefined;

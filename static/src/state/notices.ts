@@ -2,7 +2,8 @@
 
 import { signal } from "@preact/signals";
 
-export type Topic = "address" | "compiler" | "device" | "draft" | "file" | "share" | "storage";
+export type Topic =
+  "address" | "browser" | "compiler" | "device" | "draft" | "file" | "share" | "storage";
 
 export interface Notice {
   topic: Topic;

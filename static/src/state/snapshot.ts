@@ -19,6 +19,7 @@ export type Snapshot = Readonly<{
   arguments: readonly string[];
   files: readonly (ValueFile | undefined)[];
   weights: Attachments["weights"];
+  checkpoint: Attachments["checkpoint"];
   options: Options;
   pattern: Pattern | null;
   kernels: readonly KernelEdit[];
@@ -36,6 +37,7 @@ export const snapshot = computed(
     arguments: argumentLines.value,
     files: argumentLines.value.map(fileOf),
     weights: attachments.value.weights,
+    checkpoint: attachments.value.checkpoint,
     options: work.value.options,
     pattern: appliedPattern.value,
     kernels: enabledEdits.value,

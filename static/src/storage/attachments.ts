@@ -11,6 +11,8 @@ export type ValueFile = Tensor | Uint8Array;
 export interface Attachments {
   /** The bytes of each `dense_resource` that was folded out of the source. */
   weights: ReadonlyMap<string, Blob>;
+  /** Safetensors files and perhaps a tokeniser, and the names of the tensors in those files. */
+  checkpoint?: { files: readonly File[]; names: readonly string[] };
   /** What `@name` means in an argument. */
   files: ReadonlyMap<string, ValueFile>;
   /** The results that an .npz file expects, by their index. */

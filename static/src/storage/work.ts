@@ -5,8 +5,11 @@ const VERSION = 1;
 export interface Options {
   optLevel: number;
   assumeFinite: boolean;
+  /** These two ask for a feature even where the adapter lacks it. The next two decline one. */
   f16: boolean;
   subgroups: boolean;
+  withoutF16?: boolean;
+  withoutSubgroups?: boolean;
 }
 
 export interface Pattern {

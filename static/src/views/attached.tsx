@@ -12,7 +12,8 @@ import {
   moveFile,
   removeFile,
 } from "../state/attached.ts";
-import { signature } from "../state/compilation.ts";
+import { neededWeights } from "../state/checkpoint.ts";
+import { program, signature } from "../state/compilation.ts";
 import { unfinishedWrites } from "../state/drafts.ts";
 import { attachments, edit, source } from "../state/workspace.ts";
 import type { ValueFile } from "../storage/attachments.ts";
@@ -91,11 +92,19 @@ const typeOf = (file: ValueFile) =>
   file instanceof Uint8Array ? byteSize(file.length) : typeName(file.shape, file.dtype);
 
 export default function Attached() {
-  const { weights, files, expected } = attachments.value;
+  const { weights, checkpoint, files, expected } = attachments.value;
   const { inputs = [], outputs = [] } = signature.value ?? {};
   return (
     <div class="row wrapping" id="attached">
       {weights.size > 0 && <Weights />}
+      {checkpoint && (
+        <Chip
+          name={checkpoint.files.map(({ name }) => name).join(", ")}
+          detail={`${counted(checkpoint.names.length, "tensor")}, never uploaded`}
+          isUsed={(program.value ? neededWeights(program.value) : []).length > 0}
+          remove={() => edit({}, { checkpoint: undefined })}
+        />
+      )}
       {[...files].map(([name, file]) => {
         const chosen = argumentOf(name);
         const takers = new Set([

@@ -9,8 +9,8 @@ import {
   replacedArguments,
   typeArguments,
 } from "../state/arguments.ts";
-import { compiling, functions, signature } from "../state/compilation.ts";
-import { activity, failure, run, stop } from "../state/execution.ts";
+import { compiling, functions, program, signature } from "../state/compilation.ts";
+import { activity, failure, resetState, run, stop } from "../state/execution.ts";
 import { fetching } from "../state/navigation.ts";
 import { revealed, show } from "../state/pointing.ts";
 import { attachments, calledSample, work } from "../state/workspace.ts";
@@ -18,6 +18,8 @@ import { lazy } from "./lazy.tsx";
 import { Parameters, Sliders } from "./parameters.tsx";
 
 const Attached = lazy(() => import("./attached.tsx"));
+const ChatPanel = lazy(() => import("./chat.tsx"));
+const TrainingPanel = lazy(() => import("./training.tsx"));
 const Pad = lazy(() => import("./pad.tsx"));
 const [FEWEST_ROWS, MOST_ROWS] = [2, 6];
 
@@ -43,11 +45,17 @@ function FunctionMenu() {
 
 function Buttons() {
   const feedback = calledSample.value?.feedback;
+  const hasState = program.value?.buffers.some(({ role }) => role === "state");
   return (
     <span class="end buttons">
       <button type="button" disabled={!activity.value && !compiling.value} onClick={stop}>
         Stop
       </button>
+      {hasState && !calledSample.value?.training && !calledSample.value?.chat && (
+        <button type="button" title="Give mutable globals their first values" onClick={resetState}>
+          Reset
+        </button>
+      )}
       {feedback && (
         <button
           type="button"
@@ -95,8 +103,8 @@ function Replacement() {
 }
 
 export function CallPane() {
-  const pad = calledSample.value?.pad;
-  const { weights, files, expected } = attachments.value;
+  const { pad, chat, training } = calledSample.value ?? {};
+  const { weights, checkpoint, files, expected } = attachments.value;
   const inputs = signature.value?.inputs ?? [];
   return (
     <fieldset class="call" disabled={fetching.value !== null}>
@@ -125,8 +133,9 @@ export function CallPane() {
             />
           </div>
           <Replacement />
-          <Sliders inputs={inputs} />
-          {(weights.size || files.size || expected.size || null) && <Attached />}
+          {chat ? <ChatPanel chat={chat} /> : <Sliders inputs={inputs} />}
+          {training && <TrainingPanel training={training} />}
+          {(weights.size || files.size || expected.size || checkpoint) && <Attached />}
         </div>
         {pad && inputs[pad.argument] && <Pad pad={pad} inputs={inputs} />}
       </div>

@@ -16,6 +16,7 @@ const CHANGES: Record<keyof Snapshot, string> = {
   function: "the function",
   arguments: "the arguments",
   files: "the files",
+  checkpoint: "checkpoint",
   weights: "the weights",
   options: "the switches",
   pattern: "the pattern",

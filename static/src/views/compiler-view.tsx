@@ -3,7 +3,16 @@
 import type { ComponentChildren } from "preact";
 import { dispatches, type Program } from "../../runtime.js";
 import { counted } from "../figures.ts";
-import { compiled, compiling, isAbandoned, isBuilt, program, reply } from "../state/compilation.ts";
+import {
+  compiled,
+  compiling,
+  featureOptions,
+  isAbandoned,
+  isBuilt,
+  program,
+  reply,
+  usesFeature,
+} from "../state/compilation.ts";
 import { edit, work } from "../state/workspace.ts";
 import type { Options } from "../storage/work.ts";
 
@@ -25,8 +34,8 @@ export function Switch({ label, hint, checked, set }: SwitchProps) {
 
 const SWITCHES = [
   ["assumeFinite", "assume_finite", "Take every test for NaN or infinity to be false"],
-  ["f16", "f16", "Compile for an adapter that has shader-f16"],
-  ["subgroups", "subgroups", "Compile for an adapter that has subgroups"],
+  ["f16", "f16", "Use shader-f16. It starts on where this adapter has it"],
+  ["subgroups", "subgroups", "Use subgroups. It starts on where this adapter has them"],
 ] as const;
 
 function Switches() {
@@ -49,8 +58,8 @@ function Switches() {
         <Switch
           key={name}
           {...{ label, hint }}
-          checked={options[name]}
-          set={(on) => set({ [name]: on })}
+          checked={name === "assumeFinite" ? options[name] : usesFeature(name)}
+          set={(on) => set(name === "assumeFinite" ? { [name]: on } : featureOptions(name, on))}
         />
       ))}
       {program.value && (

@@ -4,11 +4,12 @@ import { useRef } from "preact/hooks";
 import { assetUrl, isStaticSite } from "../compiler/index.ts";
 import { openFiles } from "../files/opening.ts";
 import { saveFile } from "../files/saving.ts";
+import { weightOptions } from "../state/checkpoint.ts";
 import { compiled } from "../state/compilation.ts";
 import { hasAdapter } from "../state/device.ts";
 import { draftId, drafts, heldDraft } from "../state/drafts.ts";
 import { type Engine, engine, runOn } from "../state/engine.ts";
-import { currentCompile, resourcesOf } from "../state/job.ts";
+import { currentCompile } from "../state/job.ts";
 import { editOf, kernelEdits } from "../state/kernel-edits.ts";
 import { choose, discardDraft, draftEntry, fetching, samples } from "../state/navigation.ts";
 import { dismiss, messageOf, notify } from "../state/notices.ts";
@@ -97,8 +98,8 @@ async function download(): Promise<void> {
     const unused = kernelEdits.value
       .filter((edit) => !inUse.includes(edit))
       .map(({ name, wgsl }, k) => [`unused-edits/${k}_${name.replace(/\W+/g, "_")}.wgsl`, wgsl]);
-    const resources = await resourcesOf(program, of.weights);
-    const zip = await exportZip(program, resources, {}, Object.fromEntries(unused));
+    const weights = await weightOptions(program, of);
+    const zip = await exportZip(program, weights.resources, weights, Object.fromEntries(unused));
     saveFile(`${program.function}.zip`, zip);
   } catch (error) {
     notify("file", "error", `There is nothing to download: ${messageOf(error)}.`);
