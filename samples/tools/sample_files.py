@@ -38,6 +38,13 @@ def write_expected(
     path.write_text(json.dumps(sample, indent=2) + "\n")
 
 
+def write_lesson_results(name: str, results: Iterable[tuple[str, ArrayLike]]) -> None:
+    path = SAMPLES / f"{name}.json"
+    sample = json.loads(path.read_text())
+    sample["lesson"]["results"] = [_entry(dtype, np.asarray(x)) for dtype, x in results]
+    path.write_text(json.dumps(sample, indent=2) + "\n")
+
+
 def _entry(dtype: str, result: NDArray[Any]) -> dict[str, Any]:
     type = "x".join([*map(str, result.shape), dtype])
     flat = result.ravel().astype(np.int64 if dtype.startswith("i") else np.float32)
