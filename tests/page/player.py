@@ -153,6 +153,15 @@ class Player(Visitor):
         self.page.get_by_label("Pattern", exact=True).press("ControlOrMeta+a")
         self.page.keyboard.insert_text(code)
 
+    def replace_in_kernel(self, old, new):
+        """Gives the number of the line."""
+        code = self.page.get_by_label("Kernel code")
+        expect(code).to_contain_text(old)
+        text = "\n".join(code.locator(".cm-line").all_text_contents())
+        code.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(text.replace(old, new))
+        return text[: text.index(old)].count("\n") + 1
+
     def drafts(self):
         return [json.loads(text) for text in self.page.evaluate("Object.values(localStorage)")]
 
