@@ -25,7 +25,8 @@ POINT = f"""([selector, text]) => {{
     target.setEnd(walker.currentNode, at + text.length);
   }}
   const {{ x, y, width, height }} = target.getBoundingClientRect();
-  return [Math.round(x + width / 2), Math.round(y + height / 2)];
+  // A tooltip is out of sight until it has been measured.
+  return y < 0 ? null : [Math.round(x + width / 2), Math.round(y + height / 2)];
 }}"""
 SELECT = """([selector, value]) => {
   const menu = document.querySelector(selector);

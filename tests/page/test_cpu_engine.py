@@ -31,6 +31,9 @@ def test_the_page_says_that_it_runs_on_the_cpu(without_gpu):
     player.show("Dispatches")
     player.press("Benchmark")
     expect(player.failure).to_contain_text("WebGPU is not available")
+    player.show("WGSL")
+    expect(player.page.get_by_label("Kernel code")).to_contain_text("@compute")
+    player.show("Results")
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -114,7 +117,7 @@ def test_check_names_the_op_of_a_kernel_with_a_planted_fault(player):
     expect(report).to_contain_text(
         re.compile("differ.*Result 1: largest error 0.*arith.addf.*Line 2")
     )
-    expect(report.get_by_role("heading")).to_have_text(["On the GPU", "On the CPU", "Input %a"])
+    expect(report.get_by_role("heading")).to_have_text(["GPU", "CPU", "Input %a"])
     expect(report.get_by_role("img")).to_have_count(3)
     player.arguments.fill("4xf32=1\n3xf32=1")
     expect(report).to_have_count(0)

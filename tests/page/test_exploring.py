@@ -98,7 +98,7 @@ def test_every_stage_opens_as_a_draft_that_runs(player):
         player.menu.select_option(original)
         expect(player.editor).to_contain_text("func.func")
         player.show("Passes")
-        player.page.get_by_label("Pipeline").get_by_role("button", name=name).click()
+        player.page.get_by_label("Pipeline").get_by_text(re.compile(f"^{name}")).click()
         player.press("Edit this stage")
         expect(player.editor).to_contain_text(f'core.module after "{name}')
         player.run("3xf32=5 18 39")

@@ -103,17 +103,6 @@ def test_a_server_that_is_down(browser, start_server):
         player.run("2xf32=9 9")
 
 
-def test_without_webgpu_it_compiles_and_says_what_to_do(launch_browser, server_url):
-    with launch_browser(webgpu=False) as browser, Player(browser, server_url) as player:
-        player.visit()
-        advice = re.compile("Chrome.*HTTPS or localhost.*enable-unsafe-webgpu")
-        expect(player.notices).to_contain_text(advice)
-        player.press("Run")
-        expect(player.failure).to_contain_text("WebGPU is not available")
-        player.show("WGSL")
-        expect(player.page.get_by_label("Kernel code")).to_contain_text("@compute")
-
-
 def test_a_hundred_runs_leak_no_buffer(player):
     player.start_with(square("?xf32"), "1xf32=2")
     player.run("1xf32=4")
@@ -127,6 +116,6 @@ def test_a_hundred_runs_leak_no_buffer(player):
     player.arguments.fill("1xf32=3")
     player.run("1xf32=9")
     assert player.gpu("buffers.size") == held
-    player.menu.select_option("simple_abs")
-    expect(player.function).to_have_value("abs")
+    player.drop({"other.mlir": square("2xf32", "other").encode()})
+    expect(player.function).to_have_value("other")
     assert player.gpu("buffers.size") == 0

@@ -4,9 +4,9 @@
 type Operation = (a: bigint, b: bigint, bits: bigint) => bigint;
 
 const quotient = (a: bigint, b: bigint) => (b ? a / b : a);
-const remainder = (a: bigint, b: bigint) => (b ? a % b : 0n);
+const remainder = (a: bigint, b: bigint) => (b ? a % b : a);
 const floored = (a: bigint, b: bigint) =>
-  quotient(a, b) - BigInt(remainder(a, b) !== 0n && a < 0n !== b < 0n);
+  quotient(a, b) - BigInt(b !== 0n && a % b !== 0n && a < 0n !== b < 0n);
 const lesser = (a: bigint, b: bigint) => (a < b ? a : b);
 const greater = (a: bigint, b: bigint) => (a > b ? a : b);
 const digits = (a: bigint) => (a ? a.toString(2) : "");

@@ -102,7 +102,8 @@ function attachAll(values: Value[], called: Signature): string[] {
     while (isTaken(name)) name = `${stemOf(value.file.name)}.${name}`;
     const content = contentFor(value, k ?? fits[0], inputs);
     files.set(name, content);
-    if (k === undefined) remarks.push(`${name} is not used: its arguments have other files.`);
+    if (k === undefined)
+      remarks.push(`${name} is not used: each argument that it fits has another file.`);
     else {
       lines.set(k, lineFor(name, content, inputs[k], k));
       used.set(content, value.file);

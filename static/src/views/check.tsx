@@ -30,8 +30,8 @@ function FirstOp({ of, kernel, divergence }: Check & { divergence: Divergence })
         )}
       </p>
       <div class="pair">
-        <TensorView name="On the GPU" tensor={gpu} />
-        <TensorView name="On the CPU" tensor={cpu} />
+        <TensorView name="GPU" tensor={gpu} />
+        <TensorView name="CPU" tensor={cpu} />
         {inputs.map((tensor, k) => (
           <TensorView
             key={k}

@@ -20,12 +20,18 @@ function select(name: string): void {
   current.value = 0;
 }
 
+const HEADING = /^core\.module after "[^"]*"/;
+
+/** A stage's first line names its pass, which is no change that the pass has made. */
+const withHeadingOf = (stage: Stage, earlier: Stage) =>
+  earlier.ir.replace(HEADING, (own) => HEADING.exec(stage.ir)?.[0] ?? own);
+
 function StageBrowser({ stages }: { stages: Stage[] }) {
   const all = useMemo(
     () =>
       stages.map((stage, i) => ({
         ...stage,
-        before: stages[i - 1]?.ir as string | undefined,
+        before: i ? withHeadingOf(stage, stages[i - 1]) : undefined,
         matches: occurrences(stage.ir.trimEnd(), query.value).length,
       })),
     [stages, query.value],
