@@ -34,7 +34,7 @@ class Profile:
     busy_threads: int = 2**16
     """So many threads hide the memory's latency."""
     workgroup: int = 256
-    dispatch_flops: int = 2**37
+    dispatch_flops: int = 3 * 2**36
     """A longer dispatch is cut up, so that a laptop's GPU stays under its two-second watchdog."""
 
     # Fusion.
@@ -91,7 +91,6 @@ class Profile:
     thin_products: int = 2**24
     """A contraction with no more rows or columns, and products, is blocked and not tiled."""
     blocked_workgroup: int = 128
-    blocked_side: int = 4
     blocked_groups: int = 128
     prologue_products: int = 2**22
     """A matvec with no more products computes its own vector, which saves a dispatch."""

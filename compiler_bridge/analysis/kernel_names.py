@@ -89,7 +89,7 @@ def _reducing(kernel: Op, found: Sequence[Op]) -> str:
     if factors := factors_of(longest):
         left, right = (dependence[x] & set(kernel.vars) for x in factors)
         noun = "matmul" if left - right and right - left else "matvec" if left != right else "dot"
-        noun = "convolution" if _is_window(longest) else noun
+        noun = "convolution" if _is_window(longest) and noun != "matvec" else noun
     elif _is_window(longest) and len(kinds) == 1:
         noun = f"{kinds[0]}_pool"
     else:

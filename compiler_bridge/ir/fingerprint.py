@@ -20,7 +20,7 @@ def fingerprint(ops: Sequence[Op], captured: Sequence[Value]) -> Hashable:
 
     def attribute(op: Op, key: str, value: Any) -> Hashable:
         if key == "indices":
-            return show(value[0], name)
+            return tuple([show(index, name) for index in value])
         if key in ("vars", "bound"):
             return tuple((name(v), v.low, v.high, show(v.extent or 0, name)) for v in value)
         if key in ("label", "lines"):
@@ -28,7 +28,7 @@ def fingerprint(ops: Sequence[Op], captured: Sequence[Value]) -> Hashable:
         if key == "value":
             dtype = op.result.type.dtype
             if isinstance(value, Dense):
-                return value.data and bytes(value.data)
+                return value.resource or bytes(value.data or b"")
             return pack(value, dtype) if dtype in ELEMENTS else repr(value)
         return (repr(value), op.position.line) if key == "message" else repr(value)
 

@@ -104,23 +104,19 @@ def _buffer_layout(x: Value, storage: Storage, is_single: bool) -> Layout:
         return narrowest._replace(is_atomic=True)
     if element.words > 1 or is_single:
         return narrowest._replace(is_single=is_single)
-    words = (VECTOR, 2, 1) if bits < WORD_BITS else (VECTOR, 1)
-    widths = [count * narrowest.per_word for count in words]
+    widths = [
+        words * narrowest.per_word for words in (VECTOR, 2, 1) if words != 2 or bits < WORD_BITS
+    ]
     if stores := [op for op in accesses if op.name == "kernel.store"]:
         owned = [width for width in widths if all(_fills(op, width) for op in stores)]
         return (
             narrowest._replace(per_entry=owned[0]) if owned else narrowest._replace(is_atomic=True)
         )
     # A wider entry must save loads, and fetch no more than twice the bytes.
-    fewest = _fetches(accesses, widths[-1])
-    for count, width in zip(words, widths, strict=True):
-        if (
-            count > 1
-            and fewest > 1
-            and count * _fetches(accesses, width) < 2 * fewest + (count > 2)
-        ):
-            return narrowest._replace(per_entry=width)
-    return narrowest
+    fetches = {width: _fetches(accesses, width) for width in reversed(widths)}
+    most = 2 * fetches[widths[-1]] * widths[-1]
+    width = min((x for x in fetches if x * fetches[x] <= most), key=fetches.__getitem__)
+    return narrowest._replace(per_entry=width)
 
 
 def _divided(index: Index, width: int) -> tuple[Index, Index]:
@@ -189,13 +185,17 @@ class _Rewriter(KernelBuilder):
             type = scalar(layout.entry_dtype)
             entry = self.add_indexed("kernel.load", [memory], [number], [type]).result
         lane, place = _divided(rest, layout.per_word)
-        if layout.per_entry == layout.per_word:
-            word = entry
-        elif isinstance(lane, int):
-            word = self.lane(entry, lane)
-        else:
-            word = self.op("vector.extract", entry, self.index(lane), dtype=layout.word_dtype)
+        word = entry if layout.per_entry == layout.per_word else self._lane(entry, lane)
         return self._element(word, layout, place)
+
+    def _lane(self, entry: Value, lane: Index) -> Value:
+        """NVIDIA's driver indexes a vector through memory, which is far slower than choosing."""
+        if isinstance(lane, int):
+            return self.lane(entry, lane)
+        word, *others = self.lanes(entry)
+        for k, other in enumerate(others):
+            word = self.select(self.less(k, lane), other, word)
+        return word
 
     def _element(self, word: Value, layout: Layout, place: Index) -> Value:
         if layout.per_word > 1:

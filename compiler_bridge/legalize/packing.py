@@ -21,12 +21,11 @@ def _converted(b: KernelBuilder, x: Value, dtype: str, direction: Literal["to", 
 
 def unpacked(b: KernelBuilder, word: Value, dtype: str, bits: int, place: Index) -> Value:
     """One element of a word, in its register form. Only the low bits of an integer count."""
-    if dtype == "f16":
-        pair = b.call("f16_pair", word, dtype=FLOAT_PAIR)
-        if isinstance(place, int):
-            return b.lane(pair, place)
-        return b.op("vector.extract", pair, b.index(place), dtype="f32")
+    if dtype == "f16" and isinstance(place, int):
+        return b.lane(b.call("f16_pair", word, dtype=FLOAT_PAIR), place)
     low = word if place == 0 else b.op("arith.shrsi", word, b.index(place * bits))
+    if dtype == "f16":
+        return unpacked(b, low, dtype, bits, 0)
     if dtype == "i1":
         byte = b.op("arith.andi", low, b.index(2**bits - 1))
         return b.op("arith.cmpi", byte, b.index(0), dtype="i1", predicate="ne")

@@ -12,22 +12,20 @@ from typing import Any, cast
 
 from xdsl.ir import Block, BlockArgument
 
-from compiler_bridge.analysis.dependence import index_ops
 from compiler_bridge.analysis.kernel_names import kernel_name
+from compiler_bridge.analysis.work import flops, traffic
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import KERNELS, extents, functions, host_ops, loaded_tensors
-from compiler_bridge.ir.definitions import DEFINITIONS
 from compiler_bridge.ir.definitions.definition import Level
-from compiler_bridge.ir.definitions.scalar_ops import SCALAR_OPS
+from compiler_bridge.ir.elements import Storage
 from compiler_bridge.ir.fingerprint import fingerprint
-from compiler_bridge.ir.index import Index, Var, is_size, maximum, minimum, product, variables
+from compiler_bridge.ir.index import Index, Var, variables
 from compiler_bridge.ir.ops import (
     Op,
     Value,
     add_arguments,
     inherit_name,
     new_block,
-    ops_of,
     producer,
     set_name,
     walk,
@@ -48,7 +46,7 @@ class OutlineKernels(Pass):
         for function in functions(module):
             for op in host_ops(function.body):
                 if op.name in KERNELS:
-                    _outline(op, function, kernels)
+                    _outline(op, function, kernels, compilation.storage)
             remove_dead_ops(function.body)
 
 
@@ -69,7 +67,7 @@ def _sizes(ops: Sequence[Op]) -> list[Var]:
     return sorted(found, key=lambda var: var.order)
 
 
-def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
+def _outline(op: Op, function: Op, kernels: dict[Hashable, Op], storage: Storage) -> None:
     inner, loaded = list(walk(op.body)), loaded_tensors(op)
     tables = [x for x in loaded if _is_table(x, inner)]
     reads = [x for x in loaded if x not in tables]
@@ -83,8 +81,8 @@ def _outline(op: Op, function: Op, kernels: dict[Hashable, Op]) -> None:
         "updated": len(op.inputs),
         "words": words,
         "lines": sorted({*op.attrs.pop("lines", ()), *(other.position.line for other in inner)}),
-        "flops": _flops(op.body) * product(extents(op.attrs["vars"])),
-        "bytes": _traffic(op, reads),
+        "flops": flops(op),
+        "bytes": traffic(op, reads, storage),
     }
     types = [x.type for x in op.outputs]
     dispatch = Op("core.dispatch", [*reads, *op.inputs], types, attrs, position=op.position)
@@ -144,34 +142,3 @@ def _isolated(
             user.operands = [local.get(x, x) for x in user.inputs]
     block.add_ops([op, Op("core.yield", op.outputs, position=op.position)])
     return block
-
-
-def _flops(block: Block) -> Index:
-    total: Index = 0
-    for op in ops_of(block):
-        if op.name == "core.attend":
-            # A score is shared by all of a query's results, so it counts as one more product.
-            total += 4 * product(extents(op.vars))
-        elif op.name == "core.reduce":
-            total += _flops(op.body) * product(extents(op.attrs["vars"]))
-        elif op.name == "core.for" and is_size(steps := extents(op.vars)[0]):
-            total += _flops(op.body) * maximum(steps, 0)
-        elif op.regions:
-            total += _flops(op.blocks[-1])
-        elif op.name in SCALAR_OPS and DEFINITIONS[op.name].cost and op.result.type.dtype != "i1":
-            total += 1
-    return total
-
-
-def _traffic(kernel: Op, reads: Sequence[Value]) -> Index:
-    """The bytes that must move at least once. A gather reads no more than it asks for."""
-    points = product(extents(kernel.attrs["vars"]))
-    total: Index = sum(device_words(x.type.dtype) for x in kernel.outputs) * points
-    loads = [op for op in index_ops(kernel.body) if op.name == "core.load"]
-    for x in reads:
-        own = [load for load in loads if load.inputs[0] is x]
-        count = product(x.type.shape)
-        if all(load.parent is kernel.body for load in own):
-            count = minimum(count, points * len(own))
-        total += device_words(x.type.dtype) * count
-    return 4 * total

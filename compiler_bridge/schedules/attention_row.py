@@ -11,15 +11,16 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from compiler_bridge.analysis.dependence import needed_ops
+from compiler_bridge.analysis.dependence import largest_load, needed_ops
 from compiler_bridge.analysis.rounding import ceiling, power_of_two
-from compiler_bridge.ir.core import point_count, trip_count, vector_width
+from compiler_bridge.ir.core import VECTOR, point_count, trip_count
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, minimum, product
-from compiler_bridge.ir.ops import Op, Value, yielded
+from compiler_bridge.ir.ops import Op, Value, walk, yielded
 from compiler_bridge.schedules import online_softmax as online
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.online_softmax import Attention
 from compiler_bridge.schedules.points import LaunchBuilder, Point, Values, point_at, points_along
+from compiler_bridge.schedules.sweeping import Sweeper
 
 _MOST_RUNS = 32
 _FEWEST_THREADS = 64
@@ -50,13 +51,14 @@ def candidates(nest: Nest) -> list[Parameters]:
     attention = Attention.of(nest)
     assert attention is not None
     queries, columns = _axes(attention)
-    width = vector_width(columns)
+    width = nest.run_length(largest_load(attention.ops_for(attention.value)), columns)
+    width = min(width, 2 * VECTOR)
     runs = min(power_of_two(ceiling(trip_count(columns), width)), _MOST_RUNS)
     most = min(
         nest.target.limit("maxComputeInvocationsPerWorkgroup"),
         nest.target.limit("maxComputeWorkgroupStorageSize") // (4 * (width + 3)),
         # With many queries, small workgroups fill the cores better.
-        max(nest.profile.busy_threads // nest.count(queries), nest.profile.rows_workgroup),
+        max(2 * nest.profile.busy_threads // nest.count(queries), nest.profile.rows_workgroup),
         max(power_of_two(trip_count(attention.op.vars)), _FEWEST_THREADS),
     )
     threads = [1 << bits for bits in reversed(range(most.bit_length()))]
@@ -134,7 +136,13 @@ class _Builder:
         counts, is_present = online.may_count(b, ceiling, largest), b.less(key, self.key_count)
         counts = counts if is_present is None else b.op("arith.andi", counts, is_present)
         with b.changing(counts, [b.constant(-math.inf, "f32")]) as score:
-            score.values = attention.at(b, attention.score, [point])
+            for op in attention.ops_for(attention.score):
+                if op.name == "core.reduce" and not op.ordered:
+                    width = b.nest.run_length(largest_load(walk(op.body)), op.vars)
+                    b.bind(op.outputs, point, Sweeper(b, 0, 1).reduce(op, [point], width)[0])
+                else:
+                    b.run([op], [point])
+            score.values = [b.get(attention.score, point)]
         return score.values[0]
 
     def _mix(self, weights: Value, first: Index, sums: Values) -> Values:

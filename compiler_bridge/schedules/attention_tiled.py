@@ -92,7 +92,7 @@ def candidates(nest: Nest) -> list[Parameters]:
     batch, queries, columns, keys = products.mixture.sizes
     width = _KEYS if columns <= _KEYS else 2 * _KEYS
     unrolled = batch * queries * columns * keys >= nest.profile.unrolled_products
-    shapes = [(64, 8), (32, 4), (16, 4), (64, 4), (32, 8)]
+    shapes = [(64, 4), (32, 4), (16, 4), (64, 8), (32, 8)]
     # Large tiles are quicker only where there are workgroups for every core.
     enough = nest.profile.attention_groups / batch / ceiling(columns, width)
     first = next(

@@ -10,10 +10,8 @@ whole workgroup takes it first.
 
 from __future__ import annotations
 
-import itertools
 import math
-import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial, reduce
 from typing import NamedTuple
 
@@ -27,25 +25,23 @@ from compiler_bridge.analysis.dependence import (
 )
 from compiler_bridge.analysis.rounding import ceiling, power_of_two
 from compiler_bridge.analysis.row_sharing import RowSharing
-from compiler_bridge.ir.core import VECTOR, extents, is_static, typical
+from compiler_bridge.ir.core import VECTOR, extents, is_static, trip_count
 from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.elements import split_vector
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, minimum, product
 from compiler_bridge.ir.ops import Op, Value, ops_of, walk, yielded
 from compiler_bridge.schedules.joining import Joiner, combine
 from compiler_bridge.schedules.nest import Nest
-from compiler_bridge.schedules.points import LaunchBuilder, Point, flat
+from compiler_bridge.schedules.points import LaunchBuilder, Point, Values, flat
 from compiler_bridge.schedules.sweeping import Sweeper
 
-_MOST_RESULTS = 16
 _SIDE_BY_SIDE = 8
 
 
 class Parameters(NamedTuple):
-    """A workgroup has `sets` sets of `threads_per_block` threads, side by side along the last axis.
+    """A workgroup has `sets` sets of `threads_per_block` threads, for neighbouring blocks.
 
-    Where that axis is contiguous in memory (`columnwise`), neighbouring threads are of different
-    sets.
+    Where those lie side by side in memory (`columnwise`), so do the sets' threads.
     """
 
     block: tuple[int, ...]
@@ -82,7 +78,8 @@ def matches(nest: Nest) -> bool:
         steps(longest) > nest.profile.short_row
         and len(longest.vars) <= 3
         and all(nest.dependence[op.result] >= set(nest.domain) for op in main)
-        and not any(nest.domain[-1] in nest.dependence[op.result] for op in prologues)
+        and not any(nest.dependence[op.result] for op in prologues)
+        and 0 not in extents(nest.domain)
         and bool(_shared_axes(nest, longest))
         and not _is_window(nest, longest)
     )
@@ -94,194 +91,189 @@ def _is_window(nest: Nest, reduction: Op) -> bool:
 
 def candidates(nest: Nest) -> list[Parameters]:
     longest = max(_long_reductions(nest)[1], key=steps)
-    load = largest_load(walk(longest.body))
-    columnwise = is_contiguous(load, nest.domain[-1]) and not is_contiguous(load, longest.vars[-1])
-    threads = nest.profile.blocked_workgroup
-    options = [
-        _parameters(nest, longest, columnwise, own, most)
-        for own in (threads, threads // 2, 2 * threads)
-        for most in (_MOST_RESULTS, _MOST_RESULTS // 2, VECTOR, 2, 1)
-    ]
+    load, last = largest_load(walk(longest.body)), nest.domain[-1]
+    columnwise = is_contiguous(load, last) and not is_contiguous(load, longest.vars[-1])
+    columnwise &= trip_count([last]) >= _SIDE_BY_SIDE
+    usual = nest.profile.blocked_workgroup
+    shapes = [(usual, 16), (usual, 8), (usual, 4), (usual, 2), (usual, 1), (2 * usual, 16)]
+    if columnwise:
+        shapes.insert(0, (2 * usual, 32))
+    options = dict.fromkeys(_parameters(nest, longest, columnwise, *shape) for shape in shapes)
     limit = nest.target.limit("maxComputeWorkgroupStorageSize")
-    fitting = [x for x in dict.fromkeys(options) if _scratch_bytes(nest, x) <= limit]
+    fitting = [x for x in options if x and _scratch_bytes(nest, x) <= limit]
     # Large blocks save the most loads, but there must be workgroups for every core.
-    enough = [x for x in fitting if _groups(nest, x) >= nest.profile.blocked_groups]
-    return sorted(
-        fitting,
-        key=lambda x: (
-            x.threads_per_block * x.sets != threads,
-            x not in enough,
-            0 if enough else -_groups(nest, x),
-        ),
-    )
+    return sorted(fitting, key=lambda x: -min(_groups(nest, x), nest.profile.blocked_groups))
 
 
-def _parameters(nest: Nest, longest: Op, columnwise: bool, threads: int, most: int) -> Parameters:
-    last, width = nest.domain[-1], 1 if columnwise else _run_length(nest, longest)
-    fixed = {var for op in _long_reductions(nest)[0] for var in nest.dependence[op.result]}
-    axes = [var for var in _shared_axes(nest, longest) if var not in fixed and is_static([var])]
+def _parameters(
+    nest: Nest, longest: Op, columnwise: bool, threads: int, most: int
+) -> Parameters | None:
+    """The largest block of at most `most` results, for a workgroup of `threads`."""
+    profile, last = nest.profile, nest.domain[-1]
+    width = 1 if columnwise else _run_length(nest, longest, longest.vars)
     block = dict.fromkeys(nest.domain, 1)
     if columnwise and is_static([last]):
         block[last] = min(_run_length(nest, longest, [last]), max(most, VECTOR))
-    cost = sum(1 for _ in walk(longest.body)) * width
-    for var in sorted(axes, key=lambda var: typical(extents([var])[0])):
-        room = min(most, 2 * nest.profile.unrolled_ops // cost) // math.prod(block.values())
-        extent = typical(extents([var])[0])
-        if block[var] == 1 and room > 1:
-            block[var] = (
-                extent
-                if extent <= room
-                else min(1 << room.bit_length() - 1, nest.profile.blocked_side)
-            )
-    runs = ceiling(steps(longest), width)
-    sharing = threads // _SIDE_BY_SIDE if columnwise else min(power_of_two(runs), threads)
+    most = min(most, 2 * profile.unrolled_ops // (width * sum(1 for _ in walk(longest.body))))
+    axes = [var for var in _shared_axes(nest, longest) if is_static([var]) and block[var] == 1]
+    for var in sorted(axes, key=lambda var: trip_count([var])):
+        room, extent = max(most // math.prod(block.values()), 1), trip_count([var])
+        block[var] = extent if extent <= room else min(1 << room.bit_length() - 1, VECTOR)
+    runs = power_of_two(ceiling(steps(longest), width))
+    sharing = threads // _SIDE_BY_SIDE if columnwise else min(runs, threads)
     sharing = max(sharing, power_of_two(math.prod(block.values())))
+    if sharing > threads or threads > nest.target.limit("maxComputeInvocationsPerWorkgroup"):
+        return None
     return Parameters(tuple(block.values()), sharing, threads // sharing, columnwise)
 
 
-def _run_length(nest: Nest, reduction: Op, domain: Sequence[Var] | None = None) -> int:
-    return nest.run_length(
-        largest_load(walk(reduction.body)), reduction.vars if domain is None else domain
-    )
+def _run_length(nest: Nest, reduction: Op, domain: Sequence[Var]) -> int:
+    return nest.run_length(largest_load(walk(reduction.body)), domain)
 
 
 def _grid(nest: Nest, parameters: Parameters) -> list[Index]:
-    grid = list(map(ceil_divide, extents(nest.domain), parameters.block))
-    return [*grid[:-1], ceil_divide(grid[-1], parameters.sets)]
+    """The blocks along each axis."""
+    return list(map(ceil_divide, extents(nest.domain), parameters.block))
 
 
 def _groups(nest: Nest, parameters: Parameters) -> int:
     """With each `?` as 1, since this schedule is chosen where they are small."""
-    return math.prod(n for n in _grid(nest, parameters) if isinstance(n, int))
+    blocks = math.prod(n for n in _grid(nest, parameters) if isinstance(n, int))
+    return ceiling(blocks, parameters.sets)
 
 
 def _scratch_bytes(nest: Nest, parameters: Parameters) -> int:
     prologues, main = _long_reductions(nest)
     threads = parameters.threads_per_block * parameters.sets
+    line_ends = math.prod(parameters.block) + VECTOR
 
     def words(ops: Sequence[Op]) -> int:
         return sum(split_vector(x.type.dtype)[0] for op in ops for x in op.outputs)
 
-    return 4 * (
-        words(prologues) * threads
-        + words(main) * ceiling(math.prod(parameters.block) * (threads + 1), 4) * 4
-    )
+    each = math.prod(parameters.block) * threads + line_ends
+    return 4 * (words(prologues) * threads + words(main) * each)
 
 
 def build(nest: Nest, parameters: Parameters) -> Op:
-    block, threads, sets, columnwise = parameters
-    grid = _grid(nest, parameters)
-    b = LaunchBuilder(nest, product(grid), threads * sets)
-    if columnwise:
-        own_set, lane = b.thread % sets, b.let("lane", b.thread // sets, threads)
-    else:
-        own_set, lane = b.thread // threads, b.let("lane", b.thread % threads, threads)
-    numbers = list(map(b.let, [var.name for var in nest.domain], delinearize(b.group, grid), grid))
-
-    def corner(own_set: Index) -> list[Index]:
-        return [
-            n * side
-            for n, side in zip([*numbers[:-1], numbers[-1] * sets + own_set], block, strict=True)
-        ]
-
-    offsets = itertools.product(*map(range, block))
-    points = [_clamped(nest, parameters, corner(own_set), own) for own in offsets]
-    prologues, main = _long_reductions(nest)
-    whole = RowSharing(threads * sets, 1, False, 1, 1)
-    joiner, partials = Joiner(b, whole, 0, b.thread), []
-    for op in (*prologues, *main):
-        b.run(
-            needed_ops([nest.op.body], op.outputs, [x for x in prologues if x is not op])[:-1],
-            points,
+    return (
+        _Builder(nest, parameters)
+        .build()
+        .finish(
+            "blocked",
+            block="x".join(map(str, parameters.block)),
+            threads_per_block=parameters.threads_per_block,
         )
-        if op in prologues:
-            own = Sweeper(b, b.thread, threads * sets).reduce(op, points[:1], _run_length(nest, op))
-            b.bind(op.outputs, points[0], joiner.join(op, points[:1], own, False)[0])
+    )
+
+
+class _Builder:
+    """A workgroup's results are numbered by their set, and then by their place in its block."""
+
+    def __init__(self, nest: Nest, parameters: Parameters) -> None:
+        self.nest = nest
+        self.block, self.threads, self.sets, self.columnwise = parameters
+        self.size, self.grid = math.prod(self.block), _grid(nest, parameters)
+        self.prologues, self.main = _long_reductions(nest)
+        groups = ceil_divide(product(self.grid), self.sets)
+        self.b = LaunchBuilder(nest, groups, self.threads * self.sets)
+
+    def _place(self, result: Index) -> list[Index]:
+        """A result's indices. Spare sets repeat the last block, since all must reach the barriers."""
+        number = minimum(self.b.group * self.sets + result // self.size, product(self.grid) - 1)
+        corner, offsets = (
+            delinearize(number, self.grid),
+            delinearize(result % self.size, self.block),
+        )
+        return [n * side + k for n, side, k in zip(corner, self.block, offsets, strict=True)]
+
+    def _point(self, result: Index) -> Point:
+        triples = zip(self.nest.domain, self._place(result), self.block, strict=True)
+        return {
+            var: index if extents([var])[0] % side == 0 else minimum(index, extents([var])[0] - 1)
+            for var, index, side in triples
+        }
+
+    def _prepare(self, values: Iterable[Value], points: Sequence[Point]) -> None:
+        given = [*self.prologues, *self.main]
+        self.b.run(needed_ops([self.nest.op.body], values, given), points)
+
+    def build(self) -> LaunchBuilder:
+        b, everyone = self.b, self.threads * self.sets
+        if self.columnwise:
+            own_set, lane = b.thread % self.sets, b.thread // self.sets
         else:
-            width = 1 if columnwise else _run_length(nest, op)
-            partials.append(Sweeper(b, lane, threads).reduce(op, points, width))
-    _finish(b, parameters, main, partials, corner)
-    return b.finish("blocked", block="x".join(map(str, block)), threads_per_block=threads)
+            own_set, lane = b.thread // self.threads, b.thread % self.threads
+        sweeper = Sweeper(b, b.let("lane", lane, self.threads), self.threads)
+        joiner = Joiner(b, RowSharing(everyone, 1, False, 1, 1), 0, b.thread)
+        for op in self.prologues:
+            self._prepare(_operands(op), [{}])
+            width = _run_length(self.nest, op, op.vars)
+            own = Sweeper(b, b.thread, everyone).reduce(op, [{}], width)
+            b.bind(op.outputs, {}, joiner.join(op, [{}], own, False)[0])
+        points, partials = [self._point(own_set * self.size + k) for k in range(self.size)], []
+        for op in self.main:
+            self._prepare(_operands(op), points)
+            width = 1 if self.columnwise else _run_length(self.nest, op, op.vars)
+            partials.append(sweeper.reduce(op, points, width))
+        self._finish(partials)
+        return b
 
+    def _slot(self, result: Index, lane: Index) -> Index:
+        """A line is one longer than the workgroup, so that lines start in different banks."""
+        own_set, line = result // self.size, self.threads * self.sets + 1
+        thread = lane * self.sets + own_set if self.columnwise else own_set * self.threads + lane
+        return result % self.size * line + thread
 
-def _clamped(
-    nest: Nest, parameters: Parameters, corner: Sequence[Index], offsets: Sequence[Index]
-) -> Point:
-    """A block past the edge repeats the last results, since every thread must reach the barriers."""
-    point = {}
-    for var, start, offset, side in zip(
-        nest.domain, corner, offsets, parameters.block, strict=True
-    ):
-        [extent] = extents([var])
-        if extent % side == 0:
-            point[var] = minimum(start // side, extent // side - 1) * side + offset
-        else:
-            point[var] = minimum(start + offset, extent - 1)
-    return point
-
-
-def _finish(
-    b: LaunchBuilder,
-    parameters: Parameters,
-    main: Sequence[Op],
-    partials: Sequence[list[list[Value]]],
-    corner: Callable[[Index], list[Index]],
-) -> None:
-    """Join the partial results in one or two stages, and give each result to one thread."""
-    block, threads, sets, columnwise = parameters
-    nest, count = b.nest, math.prod(block)
-    # A line is one longer than the workgroup, so that lines start in different banks.
-    line = threads * sets + 1
-    b.comment("Put the partial results in workgroup memory, to be joined.")
-    arrays = [[b.alloc("partials", count * line, x.type.dtype) for x in op.outputs] for op in main]
-    for own, results in zip(arrays, partials, strict=True):
-        for k, values in enumerate(results):
-            for array, x in zip(own, values, strict=True):
-                b.store(array, k * line + b.thread, x)
-    b.barrier()
-
-    def result(number: Index) -> tuple[Index, Index]:
-        """The set, and the place in its block, of one of the workgroup's results."""
-        return number // count % sets, number % count
-
-    def slot(number: Index, lane: Index) -> Index:
-        own_set, k = result(number)
-        return k * line + (lane * sets + own_set if columnwise else own_set * threads + lane)
-
-    def point_of(number: Index) -> Point:
-        own_set, k = result(number)
-        return _clamped(nest, parameters, corner(own_set), delinearize(k, block))
-
-    def gather(number: Index, lanes: Sequence[Index]) -> list[list[Value]]:
-        point = point_of(number)
-        joined = []
-        for op, own in zip(main, arrays, strict=True):
-            b.run(needed_ops([nest.op.body], _combiner_operands(op), prologues), [point])
-            read = ([b.load(array, slot(number, lane)) for array in own] for lane in lanes)
+    def _gather(
+        self, arrays: Sequence[Values], result: Index, lanes: Sequence[Index]
+    ) -> list[list[Value]]:
+        b, point, joined = self.b, self._point(result), []
+        for op, own in zip(self.main, arrays, strict=True):
+            self._prepare((x for inner in walk(op.blocks[1]) for x in inner.inputs), [point])
+            read = ([b.load(array, self._slot(result, lane)) for array in own] for lane in lanes)
             joined.append(reduce(partial(combine, b, op, point), read))
         return joined
 
-    prologues, results = _long_reductions(nest)[0], count * sets
-    leaders = min(threads // power_of_two(count), 1 << (threads.bit_length() - 1) // 2)
-    if leaders > 1 and threads > 2 * nest.profile.serial_join:
-        number, first = b.thread % results, b.thread // results
-        with b.when(b.less(first, leaders)):
-            joined = gather(number, [first + k for k in range(0, threads, leaders)])
-            for array, x in zip(flat(arrays), flat(joined), strict=True):
-                b.store(array, slot(number, first), x)
+    def _finish(self, partials: Sequence[list[list[Value]]]) -> None:
+        """Join the partial results in one or two stages, and give each result to one thread."""
+        b, nest, results = self.b, self.nest, self.size * self.sets
+        b.comment("Put the partial results in workgroup memory, to be joined.")
+        line = self.threads * self.sets + 1
+        arrays = [
+            [b.alloc("partials", self.size * line, x.type.dtype) for x in op.outputs]
+            for op in self.main
+        ]
+        for own, of_block in zip(arrays, partials, strict=True):
+            for k, values in enumerate(of_block):
+                for array, x in zip(own, values, strict=True):
+                    b.store(array, k * line + b.thread, x)
         b.barrier()
-    else:
-        leaders = threads
-    b.comment("One thread finishes each result.")
-    own_set, k = result(b.thread)
-    places = map(operator.add, corner(own_set), delinearize(k, block))
-    with b.when(b.less(b.thread, results), *map(b.less, places, extents(nest.domain))):
-        point = point_of(b.thread)
-        for op, values in zip(main, gather(b.thread, range(leaders)), strict=True):
-            b.bind(op.outputs, point, values)
-        b.run(needed_ops([nest.op.body], yielded(nest.op.body), [*prologues, *main]), [point])
-        b.store_results([point])
+        leaders = min(self.threads // power_of_two(self.size), math.isqrt(self.threads))
+        leaders = 1 << leaders.bit_length() - 1
+        if leaders > 1 and self.threads > 2 * nest.profile.serial_join:
+            result, first = b.thread % results, b.thread // results
+            with b.when(b.less(first, leaders)):
+                lanes = [first + k for k in range(0, self.threads, leaders)]
+                joined = self._gather(arrays, result, lanes)
+                for array, x in zip(flat(arrays), flat(joined), strict=True):
+                    b.store(array, self._slot(result, first), x)
+            b.barrier()
+        else:
+            leaders = self.threads
+        b.comment("One thread finishes each result.")
+        result = b.thread % results
+        is_real = b.less(b.group * self.sets + result // self.size, product(self.grid))
+        is_inside = map(b.less, self._place(result), extents(nest.domain))
+        with b.when(b.less(b.thread, results), is_real, *is_inside):
+            point = self._point(result)
+            totals = self._gather(arrays, result, range(leaders))
+            for op, values in zip(self.main, totals, strict=True):
+                b.bind(op.outputs, point, values)
+            self._prepare(yielded(nest.op.body), [point])
+            b.store_results([point])
 
 
-def _combiner_operands(reduction: Op) -> list[Value]:
-    return [x for op in walk(reduction.blocks[1]) for x in op.inputs]
+def _operands(reduction: Op) -> list[Value]:
+    """All that a reduction and its regions use."""
+    inner = (op for block in reduction.blocks for op in walk(block))
+    return [x for op in (reduction, *inner) for x in op.inputs]

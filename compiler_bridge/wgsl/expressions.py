@@ -91,10 +91,8 @@ def _template(op: Op) -> tuple[str, Form]:
 
 def _text(op: Op, operands: Sequence[Expression]) -> tuple[str, Form]:
     if op.name == "vector.extract":
-        if len(operands) == 1:
-            lane = "xyzw"[op.static_position[0]]
-            return f"{operands[0].operand}.{lane}", min(operands[0].form, Form.CALL)
-        return f"{operands[0].operand}[{operands[1].argument}]", Form.CALL
+        lane = "xyzw"[op.static_position[0]]
+        return f"{operands[0].operand}.{lane}", min(operands[0].form, Form.CALL)
     if op.name in ("wgsl.call", "vector.from_elements", "vector.broadcast"):
         callee = op.callee if op.name == "wgsl.call" else type_name(op.result.type.dtype)
         form = Form.NAME if op.name == "vector.broadcast" and not operands[0].form else Form.CALL

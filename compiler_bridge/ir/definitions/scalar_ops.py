@@ -82,15 +82,11 @@ def _call(op: Op) -> None:
 
 
 def _extract(op: Op) -> None:
-    position = op.attrs.get("static_position")
-    counts(op, 1 if position else 2, 1)
+    counts(op, 1, 1)
     lanes, lane = split_vector(op.inputs[0].type.dtype)
     require(lanes > 1, f"expected a vector, but found {op.inputs[0].type}")
     has_dtype(op.result, lane, "its result")
-    if position:
-        require(position[0] < lanes, f"there is no lane {position[0]} among {lanes}")
-    else:
-        has_dtype(op.inputs[1], "i32", "the lane's number")
+    require(list(op.static_position) in [[k] for k in range(lanes)], "there is no such lane")
 
 
 def _vector(op: Op) -> None:
@@ -174,11 +170,11 @@ REGISTER_OPS: dict[str, Definition] = {
         first=Level.OUTLINED,
     ),
     "vector.extract": Definition(
-        "One lane of a vector: `static_position`, or else the one that an i32 gives",
-        "vector, [i32] -> T",
+        "One lane of a vector",
+        "vector -> T",
         _extract,
         Place.SCALAR,
-        {"static_position": list_of("one lane's number", COUNT).optional},
+        {"static_position": list_of("one lane's number", COUNT)},
     ),
     "vector.from_elements": Definition(
         "A vector with these lanes", "T, ... -> vector", _vector, Place.THREAD
