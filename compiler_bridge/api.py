@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from compiler_bridge.garbage import collecting_seldom
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.limits import Limits
 from compiler_bridge.pipeline import pass_name, read_source, remaining_passes
@@ -55,7 +56,7 @@ def compile_mlir(
     )
     after = {name if name == READ else pass_name(name): x for name, x in (patterns or {}).items()}
     record = Stages(compilation, stages, after)
-    with record.guarded():
+    with record.guarded(), collecting_seldom():
         module = record.start(*read_source(source, compilation.limits))
         record.run(module, remaining_passes(module))
         program = assemble(module, compilation)

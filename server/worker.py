@@ -18,7 +18,6 @@ import sys
 from pydantic import ValidationError
 
 import compiler_bridge
-from compiler_bridge.garbage import collector_paused
 from compiler_bridge.parts import NATIVE_ONLY
 from compiler_bridge.requests import answer
 from server.catalogue import Sample, read_samples
@@ -48,8 +47,7 @@ def reply_to(body: bytes, samples: dict[str, Sample], settings: Settings) -> Rep
             return Reply.error(422, "malformed", message)
         sample = samples[request.sample]
         fields.update(source=sample["source"], function=request.function or sample["function"])
-    with collector_paused():
-        content = answer(fields, settings.limits)
+    content = answer(fields, settings.limits)
     if "program" in content:
         return Reply.of(200, "compiled", content)
     return Reply.of(422, "refused", content)

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import gc
+
 import numpy as np
 import pytest
 from xdsl.pattern_rewriter import RewritePattern
@@ -77,3 +79,13 @@ def test_a_pattern_that_fails_is_blamed(refusal):
 def test_a_source_that_is_not_text_is_the_callers_mistake(source):
     with pytest.raises(TypeError, match="must be MLIR text"):
         compile_mlir(source)
+
+
+def test_a_compile_leaves_the_garbage_collector_on_and_as_it_was():
+    class Watch(RewritePattern):
+        def match_and_rewrite(self, op, rewriter):
+            assert gc.isenabled()
+
+    before = gc.get_threshold()
+    compile_mlir(SOURCE, patterns={"fuse": Watch()})
+    assert gc.get_threshold() == before

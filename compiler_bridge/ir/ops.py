@@ -8,6 +8,8 @@ import and to verify than a whole compile may take.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from operator import attrgetter
+from types import MappingProxyType
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from xdsl.ir import (
@@ -63,6 +65,17 @@ class _Operands(OpOperands):
         op._operands[position] = value
 
 
+class _Values(SSAValues[Any]):
+    """This and `_Result` replace xDSL's commonest Python calls with C's, for a fifth of the time."""
+
+    __getitem__ = tuple.__getitem__  # type: ignore[assignment]
+
+
+class _Result(OpResult[Type]):
+    __hash__ = object.__hash__
+    type = property(attrgetter("_type"))
+
+
 class Op(Operation):
     """`Op("arith.addf", [a, b], [a.type])`; each of `blocks` becomes a region of its own.
 
@@ -107,38 +120,36 @@ class Op(Operation):
         position: Position = START,
     ) -> None:
         # Operation.__init__ takes three times as long, on what this class never has.
-        vars(self).update(name=name, properties={}, attributes={})
+        self.name = name  # type: ignore[misc]
+        self.properties, self.attributes = {}, {}
         self.attrs = {} if attrs is None else attrs
         self.position = position
-        inputs: SSAValues[Any] = SSAValues(operands)
-        self._operands = inputs
-        self._operand_uses = uses = tuple([Use(self, k) for k in range(len(inputs))])
-        for operand, use in zip(inputs, uses, strict=True):
+        self._operands = inputs = _Values(operands)
+        uses = []
+        for k, operand in enumerate(inputs):
+            uses.append(use := Use(self, k))
             operand.add_use(use)
-        self.results = SSAValues([OpResult(type, self, k) for k, type in enumerate(types)])
+        self._operand_uses = tuple(uses)
+        self.results = _Values([_Result(type, self, k) for k, type in enumerate(types)])
         for block in blocks:
             self.add_region(Region(block))
 
     operands = property(_Operands, Operation.__dict__["operands"].fset)
 
-    @property
-    def inputs(self) -> Sequence[Value]:
-        """The operands."""
-        return cast("Sequence[Value]", self._operands)
-
-    @property
-    def outputs(self) -> Sequence[Value]:
-        """The results."""
-        return cast("Sequence[Value]", self.results)
+    __hash__ = object.__hash__
+    inputs = cast("Sequence[Value]", property(attrgetter("_operands")))
+    """The operands."""
+    outputs = cast("Sequence[Value]", property(attrgetter("results")))
+    """The results."""
 
     @property
     def result(self) -> Value:
-        return cast("Value", self.results[0])
+        return self.outputs[0]
 
     @property
     def blocks(self) -> list[Block]:
         """The entry block of each region that has one."""
-        return [region.first_block for region in self.regions if region.first_block is not None]
+        return [block for region in self.regions if (block := region._first_block) is not None]
 
     @property
     def body(self) -> Block:
@@ -248,12 +259,12 @@ def retype(value: Value, type: Type) -> None:
 
 def ops_of(block: Block) -> list[Op]:
     """A block's ops, as a list that stays the same while the block is changed."""
-    found = []
-    op = block.first_op
+    found: Any = []
+    op = block._first_op
     while op is not None:
         found.append(op)
         op = op._next_op
-    return cast("list[Op]", found)
+    return found  # type: ignore[no-any-return]
 
 
 def walk(block: Block) -> Iterator[Op]:
@@ -279,7 +290,8 @@ def yielded(block: Block) -> Sequence[Value]:
 
 def producer(value: Value) -> Op | None:
     """The op that makes a value; None for a block's argument."""
-    return cast("Op | None", getattr(value, "op", None))
+    op: Op | None = getattr(value, "op", None)
+    return op
 
 
 def users(value: Value) -> list[Op]:

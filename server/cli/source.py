@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from compiler_bridge.diagnostics import CompileError, Diagnostic, with_line_feeds
-from compiler_bridge.garbage import collector_paused
 from compiler_bridge.importers.formats import recognise
 from compiler_bridge.program.format import Program
 
@@ -35,7 +34,7 @@ class Source:
     def compile(self, **options: Any) -> Program:
         from compiler_bridge import compile_mlir
 
-        with self.reporting(), collector_paused():
+        with self.reporting():
             program = compile_mlir(self.text, **options)
         self.warn(program.diagnostics)
         return program

@@ -11,14 +11,12 @@ from types import ModuleType
 from typing import Any
 
 from compiler_bridge import requests
-from compiler_bridge.garbage import collector_paused
 from compiler_bridge.limits import Limits
 
 PATTERN_FILE = "<pattern>"
 MAX_OUTPUT_CHARACTERS = 100_000
 
 
-@collector_paused()
 def answer(request_json: str) -> str:
     request = json.loads(request_json)
     try:
