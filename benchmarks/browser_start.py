@@ -12,10 +12,10 @@ from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.hosts.chromium import QUIET_FLAGS, assemble, chromium_path
+from benchmarks.hosts.static_host import StaticHost
 from server.catalogue import read_samples
 from server.resources import ROOT, STATIC
-from tests.browser_fixtures import QUIET_FLAGS, assemble, chromium_path
-from tests.server.static_host import StaticHost
 
 ROUNDS = 7
 BARE_WORKER = """

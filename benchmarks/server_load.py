@@ -19,10 +19,10 @@ from pathlib import Path
 
 import psutil
 
+from benchmarks.hosts import programs
+from benchmarks.hosts.served import Server
 from server.catalogue import read_samples
 from server.settings import MIB, Settings
-from tests.browser_fixtures import Server
-from tests.server import programs
 
 REQUEST_LIMIT = 8 * MIB
 ALLOWED_STATUSES = {200, 413, 422, 503}

@@ -26,8 +26,6 @@ class Compilation:
     assume_finite: bool = False
     limits: Limits = field(default_factory=Limits)
     warnings: list[Diagnostic] = field(default_factory=list)
-    result_names: dict[Position, str] = field(default_factory=dict)
-    """What the source calls the tensor that it makes at each place, for messages."""
     functions: Sequence[str] = ()
     parameters: Sequence[str] = ()
     donate: Sequence[str | int] = ()

@@ -8,7 +8,7 @@ from compiler_bridge.compilation import Compilation
 from compiler_bridge.diagnostics import CompileError
 from compiler_bridge.ir.core import Port, functions
 from compiler_bridge.ir.definitions.definition import Level
-from compiler_bridge.ir.ops import Op, arguments, yielded
+from compiler_bridge.ir.ops import Op, arguments, rename, yielded
 from compiler_bridge.ir.types import Type
 
 
@@ -22,7 +22,8 @@ def verify_module(module: Op, level: Level) -> None:
 
 def mark_stage(module: Op, after: str, compilation: Compilation) -> None:
     """Note in the module what later passes must know."""
-    module.name, module.attrs["after"] = "core.module", after
+    rename(module, "core.module")
+    module.attrs["after"] = after
     if compilation.program_version == 2:
         module.attrs["program_version"] = 2
 

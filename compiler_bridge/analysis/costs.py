@@ -53,7 +53,7 @@ class Costs:
 
 
 def measure(kernel: Op, profile: Profile) -> Costs:
-    costs = Costs(trip_count(kernel.attrs["vars"]))
+    costs = Costs(trip_count(kernel.vars))
     _add_block(costs, kernel.body, (), 1)
     costs.reads = [read for read in costs.reads if read.tensor.owner is not kernel.body]
     loads = sum(repeats(read.loops) for read in costs.reads if read.indices)
@@ -99,7 +99,7 @@ def _add_block(costs: Costs, block: Block, loops: tuple[Op, ...], times: int) ->
     for op in ops_of(block):
         costs.size += 1
         if op.name == "core.load":
-            costs.reads.append(Read(op.inputs[0], op.attrs["indices"], loops))
+            costs.reads.append(Read(op.inputs[0], op.indices, loops))
         elif op.name != "arith.andi" or op.result.type.dtype != "i1":
             costs.work += times * DEFINITIONS[op.name].cost
         if op.regions:

@@ -78,7 +78,7 @@ def reductions(kernel: Op) -> list[Op]:
 
 
 def steps(loop: Op) -> int:
-    return trip_count(loop.attrs["vars"])
+    return trip_count(loop.vars)
 
 
 def largest_load(ops: Iterable[Op]) -> Op | None:
@@ -88,7 +88,7 @@ def largest_load(ops: Iterable[Op]) -> Op | None:
 
 def is_contiguous(load: Op | None, var: Var) -> bool:
     """Whether a flattened load reads neighbours as the variable grows."""
-    return load is not None and stride(load.attrs["indices"][0], var) in (1, -1)
+    return load is not None and stride(load.indices[0], var) in (1, -1)
 
 
 def strides_over(load: Op, var: Var) -> bool:
@@ -116,7 +116,7 @@ class Contraction:
 
     @property
     def summed(self) -> tuple[Var, ...]:
-        return tuple(self.reduction.attrs["vars"])
+        return tuple(self.reduction.vars)
 
     @property
     def domains(self) -> tuple[tuple[Var, ...], ...]:
@@ -130,7 +130,7 @@ class Contraction:
 
 def factors_of(reduction: Op) -> Sequence[Value] | None:
     """The two values that each step multiplies, in a sum of products."""
-    if len(reduction.results) != 1 or reduction.attrs["ordered"]:
+    if len(reduction.results) != 1 or reduction.ordered:
         return None
     total, carried = producer(yielded(reduction.body)[0]), arguments(reduction.body)[0]
     if total is None or total.name not in _SUMS_OF_PRODUCTS or total.inputs[0] is not carried:
@@ -149,7 +149,7 @@ def find_contraction(kernel: Op, dependence: Dependence, profile: Profile) -> Co
     values = factors_of(reduction)
     if values is None or has_effects(kernel):
         return None
-    domain: tuple[Var, ...] = kernel.attrs["vars"]
+    domain: tuple[Var, ...] = kernel.vars
     sides = []
     for value, other in (values, values[::-1]):
         free = tuple(var for var in domain if var in dependence[value] - dependence[other])
@@ -171,7 +171,7 @@ def find_contraction(kernel: Op, dependence: Dependence, profile: Profile) -> Co
 def row_vars(kernel: Op, dependence: Dependence) -> tuple[Var, ...]:
     """The variables that the kernel's longest reduction depends on."""
     longest = max(reductions(kernel), key=steps)
-    return tuple(var for var in kernel.attrs["vars"] if var in dependence[longest.result])
+    return tuple(var for var in kernel.vars if var in dependence[longest.result])
 
 
 def index_ops(block: Block) -> list[Op]:
@@ -179,4 +179,4 @@ def index_ops(block: Block) -> list[Op]:
 
 
 def indices_in(block: Block) -> list[Index]:
-    return [index for op in index_ops(block) for index in op.attrs["indices"]]
+    return [index for op in index_ops(block) for index in op.indices]

@@ -88,7 +88,7 @@ class Copier:
 
     def body(self, op: Op, indices: Sequence[Index], given: Sequence[Value] = ()) -> list[Value]:
         """Copy the first block of an op for one point of its `vars`."""
-        self.indices.update(zip(op.attrs["vars"], indices, strict=True))
+        self.indices.update(zip(op.vars, indices, strict=True))
         return self.block(op.body, given)
 
     def ops(self, ops: Iterable[Op]) -> None:
@@ -102,7 +102,7 @@ class Copier:
     def _indices(self, op: Op) -> list[Index]:
         for var, value in bound_values(op):
             self.indices[var] = self.b.as_index(self.values.get(value, value), var.low, var.high)
-        return [substitute(index, self.indices) for index in op.attrs["indices"]]
+        return [substitute(index, self.indices) for index in op.indices]
 
     def _copy(self, op: Op) -> Sequence[Value]:
         b, name, operands = self.b, op.name, self.get(op.inputs)
@@ -110,11 +110,11 @@ class Copier:
             x, indices = operands[0], self._indices(op)
             return [b.load(x, indices) if len(indices) == x.type.rank else b.load_flat(x, *indices)]
         if name == "arith.constant":
-            return [b.constant(op.attrs["value"], op.result.type.dtype)]
+            return [b.constant(op.value, op.result.type.dtype)]
         if name == "core.index":
             return [b.index(self._indices(op)[0])]
         if name == "core.assert":
-            b.add_assertion(operands[0], op.attrs["message"])
+            b.add_assertion(operands[0], op.message)
             return []
         if name in KERNEL_OPS and name != "kernel.launch":
             return self._copy_in_order(op)
@@ -137,14 +137,14 @@ class Copier:
             case "core.generic":
                 return b.generate_many(op.result.type.shape, lambda i: self.body(op, i))
             case "core.check":
-                return self.body(op, [0] * len(op.attrs["vars"]))
+                return self.body(op, [0] * len(op.vars))
             case "core.reduce":
                 return b.reduction(
-                    extents(op.attrs["vars"]),
+                    extents(op.vars),
                     operands,
                     lambda i, carried: self.body(op, i, carried),
                     lambda left, right: self.block(last, [*left, *right]),
-                    op.attrs["ordered"],
+                    op.ordered,
                 )
             case "core.attend":
                 keys, empty_is_zero = extents(op.vars)[0], op.attrs["empty_is_zero"]
@@ -153,7 +153,7 @@ class Copier:
                 count = b.as_index(operands[0])
                 return b.for_(count, operands[1:], lambda i, carried: self.body(op, [i], carried))
             case "core.repeat":
-                return b.for_(op.attrs["count"], operands, lambda _, old: self.block(first, old))
+                return b.for_(op.count, operands, lambda _, old: self.block(first, old))
             case "core.while":
                 return b.while_(
                     operands,

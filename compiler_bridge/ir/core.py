@@ -81,7 +81,7 @@ def number(value: Value) -> Number | None:
     """A scalar's value, if it is a constant."""
     op = producer(value)
     if op is not None and op.name == "arith.constant" and value.type.container == "scalar":
-        return op.attrs["value"]
+        return op.value
     return None
 
 
@@ -133,7 +133,7 @@ def byte_size(type: Type, storage: Storage = "word") -> Index:
 
 def bound_values(op: Op) -> Iterable[tuple[Var, Value]]:
     """The variables of a load's or an index's expressions that stand for its operands."""
-    bound = op.attrs["bound"]
+    bound = op.bound
     return zip(bound, op.inputs[len(op.inputs) - len(bound) :], strict=True)
 
 

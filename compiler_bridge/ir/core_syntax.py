@@ -6,7 +6,7 @@ left out: in a stage that is read again, they are those of its own text.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from compiler_bridge.ir import literals
@@ -108,7 +108,7 @@ def _access(p: Writer, op: Op) -> str:
 
 def _dispatch(p: Writer, op: Op) -> str:
     words = [
-        f"argument({word[0]}, {word[1]})" if isinstance(word, list | tuple) else p.index(word)
+        f"argument({word[0]}, {word[1]})" if isinstance(word, Sequence) else p.index(word)
         for word in op.words
     ]
     return _joined(

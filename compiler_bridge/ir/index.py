@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
-    from compiler_bridge.ir.ops import Value
+    from xdsl.ir import SSAValue
 
 INT32_MIN, INT32_MAX = -(2**31), 2**31 - 1
 
@@ -35,7 +35,7 @@ class Var:
         low: int,
         high: int,
         extent: Index | None = None,
-        value: Value | None = None,
+        value: SSAValue[Any] | None = None,
     ) -> None:
         self.name, self.low, self.high, self.extent, self.value = name, low, high, extent, value
         self.order: tuple[Any, ...] = (0, next(_serials))
@@ -45,6 +45,12 @@ class Var:
     @classmethod
     def below(cls, name: str, extent: Index) -> Var:
         return cls(name, 0, max(bounds(extent)[1] - 1, 0), extent)
+
+    @property
+    def steps(self) -> Index:
+        """The extent of what is known to be a loop's variable."""
+        assert self.extent is not None
+        return self.extent
 
     @property
     def is_size(self) -> bool:

@@ -8,8 +8,8 @@ import and to verify than a whole compile may take.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import compress
 from operator import attrgetter
-from types import MappingProxyType
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from xdsl.ir import (
@@ -251,6 +251,26 @@ def inherit_name(value: Value, model: Value) -> Value:
         if op is not None and op.name != "arith.constant":
             value._name = model._name
     return value
+
+
+def _renumbered(values: Sequence[Any], kept: Sequence[bool]) -> tuple[Any, ...]:
+    remaining = tuple(compress(values, kept))
+    for index, value in enumerate(remaining):
+        value.index = index
+    return remaining
+
+
+def keep_arguments(block: Block, kept: Sequence[bool]) -> None:
+    block._args = _renumbered(block.args, kept)
+
+
+def keep_results(op: Op, kept: Sequence[bool]) -> None:
+    op.results = SSAValues(_renumbered(op.results, kept))
+
+
+def rename(op: Operation, name: str) -> None:
+    """Make an op another op, with the same operands, results and regions."""
+    vars(op)["name"] = name
 
 
 def retype(value: Value, type: Type) -> None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import compress
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from xdsl.ir import Block, SSAValue, SSAValues
+from xdsl.ir import Block, SSAValue
 
 from compiler_bridge.diagnostics import CompileError, Refusal
 from compiler_bridge.ir.builder import Builder
@@ -16,6 +16,8 @@ from compiler_bridge.ir.ops import (
     Value,
     arguments,
     inherit_name,
+    keep_arguments,
+    keep_results,
     ops_of,
     producer,
     terminator,
@@ -81,25 +83,18 @@ def rewrite(module: Op, rules: Mapping[str, Rule]) -> None:
                 remove_dead_ops(block)
 
 
-def _renumbered(values: Sequence[Any], kept: Sequence[bool]) -> tuple[Any, ...]:
-    remaining = tuple(compress(values, kept))
-    for index, value in enumerate(remaining):
-        value.index = index
-    return remaining
-
-
-def _keep_results(op: Op, kept: Sequence[bool]) -> None:
+def _keep_yielded(op: Op, kept: Sequence[bool]) -> None:
     end = terminator(op.blocks[-1])
     end.operands = list(compress(end.inputs, kept))
-    op.results = SSAValues(_renumbered(op.results, kept))
+    keep_results(op, kept)
 
 
 def keep_carried(loop: Op, kept: Sequence[bool]) -> None:
     """Drop values that a host loop carries. Only dead ops may still use them."""
-    _keep_results(loop, kept)
+    _keep_yielded(loop, kept)
     loop.operands = list(compress(loop.inputs, kept))
     for block in loop.blocks:
-        block._args = _renumbered(block.args, kept)
+        keep_arguments(block, kept)
 
 
 def _only_counts(loop: Op, position: int) -> bool:
@@ -122,7 +117,7 @@ def remove_dead_ops(block: Block) -> None:
             op.remove()
         elif op.regions:
             if op.name == "core.generic" and not all(used):
-                _keep_results(op, used)
+                _keep_yielded(op, used)
             elif op.name == "core.repeat":
                 keep_carried(op, [not _only_counts(op, k) for k in range(len(used))])
             for inner in op.blocks:

@@ -90,12 +90,12 @@ def index_of(value: Value) -> Index | None:
     if op is None or value.type.container != "scalar" or value.type.dtype not in ("i32", "i64"):
         return None
     if op.name == "arith.constant":
-        constant: int = op.attrs["value"]
+        constant: int = op.value
         return constant if fits_word(constant) else None
     if op.name == "arith.extsi":
         return index_of(op.inputs[0])
     if op.name == "core.index" and all(var.value is x for var, x in bound_values(op)):
-        index: Index = op.attrs["indices"][0]
+        index: Index = op.indices[0]
         return index
     return None
 

@@ -175,7 +175,7 @@ class TensorBuilder(Builder):
             return
         if self.in_body:
             raise Refusal("an assertion on whole tensors cannot stand inside another op's body")
-        shape = extents(kernel.attrs["vars"])
+        shape = extents(kernel.vars)
         self.add_check(shape, lambda i: Copier(self).body(kernel, i, kernel.inputs))
         for assertion in assertions:
             assertion.remove()
@@ -253,10 +253,10 @@ class TensorBuilder(Builder):
         if op is not None:
             if op in self.transparent:
                 return self.inlined(op, indices)[op.outputs.index(x)]
-            if op.name == "core.constant" and op.attrs["value"].data is not None:
+            if op.name == "core.constant" and op.value.data is not None:
                 position = linearize(indices, type.shape)
-                if isinstance(position, int) and 0 <= position < op.attrs["value"].count:
-                    return self.constant(op.attrs["value"].at(position), type.dtype)
+                if isinstance(position, int) and 0 <= position < op.value.count:
+                    return self.constant(op.value.at(position), type.dtype)
         return self._indexed("core.load", (x,), indices, type.dtype)
 
     def load_flat(self, x: Value, position: Index) -> Value:
@@ -284,7 +284,7 @@ class TensorBuilder(Builder):
         key = (generic, *indices)
         values = self._recall(key)
         if values is None:
-            self.lines |= generic.attrs["lines"]
+            self.lines.update(generic.lines)
             values = self._made[key] = Copier(self).body(generic, indices)
         return values
 
@@ -438,7 +438,7 @@ def is_view(body: Block) -> bool:
     if len(ops) != 1:
         return not ops
     if ops[0].name in ("core.load", "core.index"):
-        return sum(map(complexity, ops[0].attrs["indices"])) <= _MOST_VIEW_COMPLEXITY
+        return sum(map(complexity, ops[0].indices)) <= _MOST_VIEW_COMPLEXITY
     return ops[0].name == "arith.constant"
 
 

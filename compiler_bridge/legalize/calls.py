@@ -18,7 +18,7 @@ def call(b: Builder, callee: str, *operands: Value, dtype: str | None = None) ->
 def operand_of(value: Value, callee: str) -> Value | None:
     """What `callee` was called with, if that is how `value` was made."""
     op = producer(value)
-    if op is not None and op.name == "wgsl.call" and op.attrs["callee"] == callee:
+    if op is not None and op.name == "wgsl.call" and op.callee == callee:
         return op.inputs[0]
     return None
 

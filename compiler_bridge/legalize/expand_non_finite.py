@@ -48,12 +48,12 @@ def _classify_finite(b: Builder, op: Op) -> Value:
 
 
 def _compare_finite(b: Builder, op: Op) -> Value | None:
-    outcome = _FINITE_OUTCOMES.get(op.attrs["predicate"])
+    outcome = _FINITE_OUTCOMES.get(op.predicate)
     return None if outcome is None else b.like(op.result, outcome)
 
 
 def _compare(b: Builder, op: Op) -> Value | None:
-    predicate = op.attrs["predicate"]
+    predicate = op.predicate
     if predicate in ("true", "false"):
         return _compare_finite(b, op)
     kind = "ordered" if predicate[0] == "o" else "unordered"

@@ -39,9 +39,7 @@ def _flat_table(b: Builder, table: Dense) -> Value:
 
 def _kernel_table(b: Builder, constant: Op) -> Value | None:
     owner = parent(constant)
-    return (
-        _flat_table(b, constant.attrs["value"]) if owner and owner.name == "core.kernel" else None
-    )
+    return _flat_table(b, constant.value) if owner and owner.name == "core.kernel" else None
 
 
 def _source_lookup(b: Builder, extract: Op) -> Value | None:

@@ -40,7 +40,7 @@ def _shader(op: Op) -> Op:
 
 def _vector_count(shader: Op) -> int:
     loads = (op for op in walk(shader.body) if op.name == _LOAD)
-    types = ((op.attrs["ordinal"], op.result.type.dtype) for op in loads)
+    types = ((op.ordinal, op.result.type.dtype) for op in loads)
     return int(max(ordinal + _word_count(dtype) - 1 for ordinal, dtype in types)) // 4 + 1
 
 
@@ -80,7 +80,7 @@ class _Loads:
         return b.op("vector.extract", vector, dtype="i32", static_position=[ordinal % 4])
 
     def replace(self, b: Builder, load: Op) -> Value:
-        type, first = load.result.type, load.attrs["ordinal"]
+        type, first = load.result.type, load.ordinal
         if type.container != "scalar" or type.dtype not in ELEMENTS:
             raise Refusal(f"a push constant is a scalar number, not {type}")
         ordinals = range(first, first + _word_count(type.dtype))

@@ -120,9 +120,7 @@ class Lowering(TensorBuilder):
     def __init__(self, block: Block, compilation: Compilation, module: Op) -> None:
         super().__init__(block)
         self.compilation, self.module = compilation, module
-        self.symbols = {
-            op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs
-        }
+        self.symbols = {op.sym_name: op for op in ops_of(module.body) if "sym_name" in op.attrs}
         self.errors: dict[Diagnostic, None] = {}
         self.iteration: Sequence[Index] = ()
         """The indices of the linalg op whose body is being lowered."""
@@ -223,7 +221,7 @@ class Lowering(TensorBuilder):
         """A kernel also comes from the lines of the calls that led to it."""
         op = super().structured(name, operands, types, scopes, **attrs)
         if self._call_lines and "lines" in op.attrs:
-            op.attrs["lines"] = op.attrs["lines"].union(self._call_lines)
+            op.lines = frozenset([*op.lines, *self._call_lines])
         return op
 
     def _lower(self, op: Op) -> None:
@@ -247,8 +245,6 @@ class Lowering(TensorBuilder):
             self._lowered[source] = value
             if name_of(source) and isinstance(value, SSAValue):
                 _carry_name(value, source)
-        if op.results and op.result.type.shape:
-            self.compilation.result_names[op.position] = f"%{op.result.name_hint}"
 
     def _results(self, op: Op) -> list[Any]:
         operands = [self._lowered[x] for x in op.inputs]
@@ -269,7 +265,7 @@ class Lowering(TensorBuilder):
 
     def _library_rule(self, op: Op) -> Rule | None:
         """For a call of a function that `mlir-runner` would find in its libraries."""
-        if op.name != "func.call" or self.symbols[op.attrs["callee"]].blocks:
+        if op.name != "func.call" or self.symbols[op.callee].blocks:
             return None
         rule: Rule | None = importlib.import_module(f"{__package__}.dialects.runner").rule_for(op)
         return rule

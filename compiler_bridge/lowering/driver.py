@@ -100,7 +100,7 @@ def _lower(source: Op, types: list[str] | None, module: Op, compilation: Compila
     remove_dead_ops(b.block)
     _warn_of_f64(b.block, source.position, compilation)
     signature = Signature(inputs, outputs, b.solver.sources)
-    attrs = {"sym_name": source.attrs["sym_name"], "signature": signature}
+    attrs: dict[str, object] = {"sym_name": source.sym_name, "signature": signature}
     if logs:
         attrs |= {"logs": len(logs), "formats": b.memory.formats}
     if donated := [k for k, x in enumerate(arguments(b.block)) if x in compilation.donated]:
@@ -140,7 +140,7 @@ def _argument(b: Lowering, declared: Argument) -> Value:
     dtype = signless(type.dtype)
     is_scalar = type.container == "scalar"
     [argument] = add_arguments(b.block, [scalar(dtype) if is_scalar else tensor(shape, dtype)])
-    argument._name = declared.name
+    set_name(argument, declared.name)
     if declared.is_donated and not is_scalar:
         b.compilation.donated.add(argument)
     return b.generate((), lambda _: argument) if is_scalar else argument

@@ -15,7 +15,7 @@ from compiler_bridge.lowering.ports import matches, named_inputs, named_outputs
 
 def defined_functions(module: Op) -> dict[str, Op]:
     ops = ops_of(module.body)
-    return {op.attrs["sym_name"]: op for op in ops if op.name == "func.func" and op.blocks}
+    return {op.sym_name: op for op in ops if op.name == "func.func" and op.blocks}
 
 
 def _is_public(function: Op) -> bool:
@@ -100,7 +100,7 @@ def check_calls(module: Op, entry: Op, compilation: Compilation) -> None:
 
 def describe(module: Op) -> list[dict[str, Any]]:
     """Each function's signature, as JSON, without the parameters that the module names."""
-    symbols = {op.attrs["sym_name"]: op for op in ops_of(module.body) if "sym_name" in op.attrs}
+    symbols = {op.sym_name: op for op in ops_of(module.body) if "sym_name" in op.attrs}
 
     parameters = _listed(module, "parameters")
 

@@ -133,7 +133,7 @@ def _with_types(function: Op, found: list[Argument], given: list[str]) -> list[A
         k for k, each in enumerate(found) if len(given) == len(found) or not each.is_parameter
     ]
     if len(given) != len(places):
-        name = function.attrs["sym_name"]
+        name = function.sym_name
         message = f"@{name} takes {len(places)} arguments, but {len(given)} are given"
         raise CompileError.at(function.position, message)
     typed = list(found)

@@ -13,7 +13,7 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.diagnostics import CompileError, Position
 from compiler_bridge.ir.core import KERNELS, byte_size, extents, functions, host_ops, is_static
 from compiler_bridge.ir.index import INT32_MAX, applications, fits_word, product, variables
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, users, walk
+from compiler_bridge.ir.ops import Op, Value, arguments, name_of, ops_of, users, walk
 from compiler_bridge.target import BINDING_SIZE
 
 _REMEDY = "use a smaller batch, or compute it in slices"
@@ -29,20 +29,20 @@ class CheckSizes(Pass):
             for x in arguments(function.body):
                 if any(user.name == "core.piece" for user in users(x)):
                     continue
-                _check_stored(x, f"%{x.name_hint}", function.position, compilation)
+                _check_stored(x, function.position, compilation)
             for op in host_ops(function.body):
                 if op.name in (*KERNELS, "core.constant"):
-                    name = compilation.result_names.get(op.position, "this tensor")
                     for x in op.outputs:
-                        _check_stored(x, name, op.position, compilation)
+                        _check_stored(x, op.position, compilation)
                 if op.name in KERNELS:
                     _check_work(op, compilation)
 
 
-def _check_stored(x: Value, name: str, position: Position, compilation: Compilation) -> None:
+def _check_stored(x: Value, position: Position, compilation: Compilation) -> None:
     count, size = product(x.type.shape), byte_size(x.type, compilation.storage)
     if not (isinstance(count, int) and isinstance(size, int)):
         return
+    name = f"%{name_of(x)}" if name_of(x) else "this tensor"
     limit = min(compilation.limits.max_tensor_elements, INT32_MAX)
     if count > limit:
         message = f"must be stored, and is over the limit max_tensor_elements of {limit}"

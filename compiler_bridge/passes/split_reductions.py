@@ -76,7 +76,7 @@ def _split_kernel(kernel: Op, compilation: Compilation) -> None:
 def _split(
     kernel: Op, reduction: Op, rows: Sequence[Var], parts: int, contraction: Contraction | None
 ) -> None:
-    b, summed = TensorBuilder.before_op(kernel), reduction.attrs["vars"]
+    b, summed = TensorBuilder.before_op(kernel), reduction.vars
     b.position = reduction.position
     total = product(extents(summed))
     chunk = ceil_divide(total, parts * _ALIGNMENT) * _ALIGNMENT
@@ -100,7 +100,7 @@ def _split(
             copier.get(reduction.inputs),
             step,
             lambda left, right: copier.block(reduction.blocks[1], [*left, *right]),
-            reduction.attrs["ordered"],
+            reduction.ordered,
         )
 
     shape = [count, *extents(rows)]
@@ -116,7 +116,7 @@ def _join_parts(
     reduction: Op, partials: Sequence[Value], shape: Sequence[Index], row: Sequence[Index]
 ) -> None:
     """Make the reduction's step join one part, by a copy of its own combiner."""
-    [part] = reduction.attrs["vars"] = new_vars(shape[:1], "k")
+    [part] = reduction.vars = new_vars(shape[:1], "k")
     block = new_block(x.type for x in reduction.outputs)
     attrs = {"indices": (linearize([*indices_of([part]), *row], shape),), "bound": ()}
     loads = [

@@ -150,12 +150,12 @@ class _Assembler:
                     commands.append(self._dispatch(op))
                 case "core.copy":
                     source, target = map(self.buffers.number, op.inputs)
-                    size = self._size(op.attrs["bytes"])
+                    size = self._size(op.bytes)
                     commands.append(
                         {"op": "copy", "source": source, "target": target, "bytes": size}
                     )
                 case "core.repeat":
-                    count = self._size(op.attrs["count"])
+                    count = self._size(op.count)
                     commands.append({"op": "repeat", "count": count, "body": inner[0]})
                 case "core.while":
                     flag = self.buffers.number(yielded(op.body)[0])
@@ -174,7 +174,7 @@ class _Assembler:
                 case "core.setup":
                     self.setup += inner[0]
                 case "core.require":
-                    size, message = self._size(op.attrs["size"]), op.attrs["message"]
+                    size, message = self._size(op.size), op.message
                     self._requirements.append(
                         {"size": size, "message": message, "line": op.position.line}
                     )
@@ -185,7 +185,7 @@ class _Assembler:
             self._add_kernel(op)
         number, grid = self._grids[op.kernel]
         kernel, written = self.kernels[number], op.attrs["written"]
-        kernel["lines"] += op.attrs["lines"]
+        kernel["lines"] += op.lines
         buffers = [self.buffers.number(x) for x in op.inputs]
         if len(buffers) < len(kernel["bindings"]):
             buffers.append(self.buffers.status_number())
@@ -198,13 +198,13 @@ class _Assembler:
                 {"size": self._size(word)}
                 if isinstance(word, int | Expr)
                 else {"input": word[0], "word": word[1]}
-                for word in op.attrs["words"]
+                for word in op.words
             ],
             "results": list(map(self._tensor, written, op.inputs[len(op.inputs) - len(written) :])),
             "line": op.position.line,
-            "lines": op.attrs["lines"],
-            "flops": self._size(op.attrs["flops"]),
-            "bytes": self._size(op.attrs["bytes"]),
+            "lines": list(op.lines),
+            "flops": self._size(op.flops),
+            "bytes": self._size(op.bytes),
         }
 
     def _add_kernel(self, dispatch: Op) -> None:

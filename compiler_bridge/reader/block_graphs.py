@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from xdsl.ir import Block
 
 from compiler_bridge.diagnostics import CompileError
-from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, walk
+from compiler_bridge.ir.ops import Op, Value, arguments, name_of, new_block, ops_of, set_name, walk
 from compiler_bridge.ir.types import Type, scalar
 from compiler_bridge.reader.dominance import Node, analyze
 
@@ -91,7 +91,7 @@ class _Structurer:
         entry = self.nodes[0]
         out = new_block(x.type for x in arguments(entry.block))
         for old, new in zip(arguments(entry.block), arguments(out), strict=True):
-            new._name = old._name
+            set_name(new, name_of(old))
         slots = dict(zip(arguments(entry.block), arguments(out), strict=True))
         exits = self._dominated(entry, slots, _Place(out, None))
         self.position = self.end.position

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, walk, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, retype, walk, yielded
 
 _VIEW = "!hal.buffer_view"
 
@@ -24,7 +24,7 @@ def type_buffer_views(module: Op) -> None:
     alike += [(b, a) for a, b in alike]
     while typed := [(a, b) for a, b in alike if a.type.dtype == _VIEW != b.type.dtype]:
         for view, tensor in typed:
-            view._type = tensor.type
+            retype(view, tensor.type)
     for name, function in functions.items():
         sides = (arguments(function.body), yielded(function.body))
         function.attrs["function_type"] = tuple([x.type for x in side] for side in sides)

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from xdsl.ir import Block, Region
 
 from compiler_bridge.diagnostics import CompileError, Diagnostic
-from compiler_bridge.ir.ops import Op, Value, arguments, new_block, ops_of, terminator, walk
+from compiler_bridge.ir.ops import Op, Value, append, arguments, new_block, ops_of, terminator, walk
 from compiler_bridge.ir.types import Type
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader.advice import advice_on_bare_name
@@ -94,7 +94,7 @@ class Parser(ValueParser):
                 self.awaited = {} if len(blocks) == 1 else self.awaited
                 block = self._later_block(blocks, block)
             elif op := self.op_or_error():
-                self._append(block, op)
+                append(block, op)
         if len(blocks) > 1 or (block.last_op and block.last_op.name in BRANCHES):
             self._check_ended(block)
             if len(blocks) > 1:
@@ -169,18 +169,8 @@ class Parser(ValueParser):
     ) -> Op:
         """Append an op that the text implies, at the position of the op being read."""
         op = Op(name, operands, types, attrs, position=self.position(self.op_start))
-        self._append(block, op)
+        append(block, op)
         return op
-
-    @staticmethod
-    def _append(block: Block, op: Op) -> None:
-        # Block.add_op checks all of an op's ancestors, which a new op cannot be among.
-        last = block._last_op
-        op.parent, op._prev_op, block._last_op = block, last, op
-        if last is None:
-            block._first_op = op
-        else:
-            last._next_op = op
 
     def label(self) -> str:
         if self.token[:1] != "^":

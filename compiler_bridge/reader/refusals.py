@@ -21,8 +21,9 @@ _TORCH = (
     '*inputs, output_type="linalg-on-tensors")`, or with "tosa" or "stablehlo" as the output_type'
 )
 _ELIDED = (
-    "this constant's weights were elided when the module was printed: export it again with "
-    "`str(module)`, without `large_elements_limit` or `--mlir-elide-elementsattrs-if-larger`"
+    "this constant's elements were left out when the text was printed. If the text is a stage, go "
+    "back to its source. If it is an export, export it again with `str(module)`, without "
+    "`large_elements_limit` or `--mlir-elide-elementsattrs-if-larger`"
 )
 
 

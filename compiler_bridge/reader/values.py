@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.ir.ops import Op, Value, retype, set_name
 from compiler_bridge.ir.types import Type
 from compiler_bridge.limits import Limits
 from compiler_bridge.reader.attributes import AttributeParser
@@ -90,14 +90,14 @@ class ValueParser(AttributeParser):
             )
             self.fail(message, self.op_start)
         for value, type in zip(values, types, strict=True):
-            if value._type is not type:
+            if value.type is not type:
                 self.check_type(value, type)
 
     def check_type(self, value: Value, type: Type) -> None:
-        if value._type is type or value._type.data == type.data:
+        if value.type is type or value.type.data == type.data:
             return
-        if value._type is UNREAD:
-            value._type = type
+        if value.type is UNREAD:
+            retype(value, type)
             return
         named = [*self._values.items(), *(self.awaited or {}).items()]
         name = next(name for name, found in named if found is value)
@@ -148,7 +148,7 @@ class ValueParser(AttributeParser):
         self._values[name] = value
         self._defined_at[name] = start
         if name[1] > "9":
-            value._name = name[1:].replace("#", "_")
+            set_name(value, name[1:].replace("#", "_"))
 
     def define_unread(self, name: str, start: int) -> None:
         """Name a result of an op that had an error, so that its uses give no more errors."""

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.hosts.static_host import StaticHost
 from compiler_bridge import Program
 from compiler_bridge.runtime import load
 from tests.browser_fixtures import ROOT
-from tests.server.static_host import StaticHost
 
 RELEASED = Path(__file__).with_name("released")
 RESTORE = """async ({ localStorage: items, indexedDB: { version, key, ...stored } }) => {

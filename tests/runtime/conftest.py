@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.hosts.static_host import StaticHost
 from compiler_bridge import runtime
 from compiler_bridge.runtime.device import default_device
 from tests.browser_fixtures import ROOT
 from tests.runtime.engines import Browser
-from tests.server.static_host import StaticHost
 
 
 @pytest.fixture(scope="session")

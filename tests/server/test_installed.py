@@ -7,8 +7,8 @@ from zipfile import ZipFile
 
 import pytest
 
+from benchmarks.hosts.static_host import StaticHost
 from server.resources import ROOT
-from tests.server.static_host import StaticHost
 from tests.server.visitor import Visitor
 
 

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import psutil
 import pytest
 
+from benchmarks.hosts.programs import NEGATE, chain, ramp, variant, weighted
 from tests.browser_fixtures import wait_until
-from tests.server.programs import NEGATE, chain, ramp, variant, weighted
 
 
 @pytest.fixture

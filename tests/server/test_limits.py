@@ -8,8 +8,9 @@ import urllib.request
 
 import pytest
 
-from tests.browser_fixtures import Server, wait_until
-from tests.server.programs import NEGATE, chain, doubling, nested, ramp, splat, weighted
+from benchmarks.hosts.programs import NEGATE, chain, doubling, nested, ramp, splat, weighted
+from benchmarks.hosts.served import Server
+from tests.browser_fixtures import wait_until
 
 CAPS = {"max_compile_seconds": 20, "max_memory_bytes": 2**29}
 REQUEST_BYTES = 200_000

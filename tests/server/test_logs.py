@@ -1,8 +1,8 @@
 import json
 import logging
 
+from benchmarks.hosts.programs import NEGATE
 from server.logs import JsonLines
-from tests.server.programs import NEGATE
 
 SECRET = "top_secret_model"
 

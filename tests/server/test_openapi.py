@@ -1,8 +1,8 @@
 import subprocess
 import sys
 
+from benchmarks.hosts.programs import NEGATE
 from server import schemas
-from tests.server.programs import NEGATE
 
 
 def test_schemathesis_finds_the_document_true(server, tmp_path):

@@ -9,12 +9,12 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 
+from benchmarks.hosts.programs import NEGATE, doubling, nested, ramp, weighted
 from compiler_bridge import Limits, Program
 from compiler_bridge.requests import answer
 from compiler_bridge.runtime import load
 from server.catalogue import read_samples
 from server.resources import STATIC
-from tests.server.programs import NEGATE, doubling, nested, ramp, weighted
 
 # .ci/run names more files here, one a line, where it has exported programs at hand.
 EXTRA_PROGRAMS = [Path(line) for line in os.environ.get("EXTRA_PROGRAMS", "").splitlines()]

@@ -5,10 +5,10 @@ import re
 import numpy as np
 import pytest
 
+from benchmarks.hosts.programs import NEGATE
 from compiler_bridge import Program
 from compiler_bridge.runtime import load
 from server.resources import SAMPLES, STATIC
-from tests.server.programs import NEGATE
 
 
 def only_message(response, status=422):

@@ -4,11 +4,11 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.hosts.programs import chain
+from benchmarks.hosts.static_host import StaticHost
 from server.catalogue import read_samples
 from server.site import write_release, write_site
 from tests.browser_fixtures import wait_until
-from tests.server.programs import chain
-from tests.server.static_host import StaticHost
 from tests.server.visitor import PATIENCE_MS, Visitor
 
 SUB_PATH = "some one/play.ground"

@@ -26,7 +26,7 @@ def _lanes(site: Site, numbers: list[Number], dtype: str) -> Value:
     type = site.op.result.type.with_dtype(dtype)
     if type.container == "scalar":
         return site.b.constant(numbers[0], dtype)
-    attrs = {"value": Dense.of(numbers, site.op.attrs["value"].shape, dtype)}
+    attrs = {"value": Dense.of(numbers, site.op.value.shape, dtype)}
     return site.b.insert(Op("arith.constant", (), [type], attrs, position=site.op.position))[0]
 
 
@@ -38,7 +38,7 @@ def _within_f32(number: float) -> float:
 
 
 def constant(site: Site) -> Value:
-    b, value = site.b, site.op.attrs["value"]
+    b, value = site.b, site.op.value
     if site.name == "complex.constant":
         value = complex(*value)
     numbers = [value]

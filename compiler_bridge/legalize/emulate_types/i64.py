@@ -87,7 +87,7 @@ def select(site: Site) -> Value:
 
 def _compare(site: Site) -> Value:
     """Every predicate is `eq` or `lt`, perhaps with its operands swapped, perhaps negated."""
-    b, predicate = site.b, site.op.attrs["predicate"]
+    b, predicate = site.b, site.op.predicate
     relation = predicate[-2:]
     operands = site.operands[::-1] if relation in ("gt", "le") else site.operands
     callee = "i64_eq" if relation in ("eq", "ne") else f"i64_{predicate[0]}lt"

@@ -17,7 +17,7 @@ _WRAPPING = ("arith.addi", "arith.subi", "arith.muli", "arith.andi", "arith.ori"
 def is_signed(site: Site) -> bool:
     """Whether an op reads its integer operands as signed."""
     if site.name == "arith.cmpi":
-        return bool(site.op.attrs["predicate"][0] == "s")
+        return bool(site.op.predicate[0] == "s")
     return site.name.endswith(("si", "sitofp", "ipowi", "index_cast"))
 
 

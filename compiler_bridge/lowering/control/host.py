@@ -11,7 +11,7 @@ from compiler_bridge.ir.index import (
     bounds,
     maximum,
 )
-from compiler_bridge.ir.ops import Op, Value, arguments, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, rename, yielded
 from compiler_bridge.ir.rewriting import keep_carried
 from compiler_bridge.ir.tensor_builder import Scope, TensorBuilder, Values
 from compiler_bridge.lowering.control.trip_counts import trip_count
@@ -90,7 +90,8 @@ class HostControl:
         keep_carried(loop, changes)
         if loop.name == "core.while" and (count := trip_count(loop, self._solver)) is not None:
             loop.detach_region(0).drop_all_references()
-            vars(loop)["name"], loop.attrs["count"] = "core.repeat", count
+            rename(loop, "core.repeat")
+            loop.count = count
         results = iter(loop.outputs)
         return [next(results) if changed else x for x, changed in zip(inits, changes, strict=True)]
 

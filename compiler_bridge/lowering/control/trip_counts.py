@@ -13,7 +13,7 @@ from compiler_bridge.ir.index import (
 )
 from compiler_bridge.ir.ops import Op, Value, arguments, producer, walk, yielded
 from compiler_bridge.ir.types import bit_width
-from compiler_bridge.lowering.sizes.evaluation import Evaluator, NotKnown, Point, margin
+from compiler_bridge.lowering.sizes.evaluation import Evaluator, Frame, NotKnown, margin
 from compiler_bridge.lowering.sizes.solver import SizeSolver, is_computable
 
 
@@ -38,9 +38,9 @@ def trip_count(loop: Op, solver: SizeSolver) -> Index | None:
         return solver.argument_size(x)
 
     in_test, in_step = Evaluator(given, assumes=True), Evaluator(given, assumes=True)
-    predicate = comparison.attrs["predicate"]
+    predicate = comparison.predicate
     try:
-        sides = [in_test.scalar(x, Point()) for x in comparison.inputs]
+        sides = [in_test.scalar(x, Frame()) for x in comparison.inputs]
         for side in sides if predicate[0] == "u" else ():
             in_test.assume(side)
         if len(counters) != 1:

@@ -23,7 +23,7 @@ def _operands(b: TensorBuilder, x: Value, name: str) -> Sequence[Value]:
         source = producer(op.inputs[0])
         is_generic = source is not None and source.name == "core.generic"
         if source and is_generic and len(ops_of(source.body)) <= _ELEMENTWISE_SIZE:
-            elements = b.inlined(source, op.attrs["indices"])
+            elements = b.inlined(source, op.indices)
             op = producer(elements[source.outputs.index(op.inputs[0])])
     return op.inputs if op is not None and op.name == name else ()
 

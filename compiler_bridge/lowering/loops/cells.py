@@ -123,7 +123,7 @@ class CellReplay(Replay):
         return run()
 
     def read(self, buffer: Buffer, load: Op) -> Value:
-        cell = (buffer, load.attrs["indices"])
+        cell = (buffer, load.indices)
         if cell in self.cells and not self.is_earlier(load):
             return self.cells[cell]
         if buffer.contents is None and buffer not in self.state.buffers:
@@ -133,7 +133,7 @@ class CellReplay(Replay):
     def _copy(self, op: Op) -> Sequence[Value]:
         if op.name != "memory.write":
             return super()._copy(op)
-        [self.cells[op.attrs["buffer"], op.attrs["indices"]]] = self.get(op.inputs[:1])
+        [self.cells[op.attrs["buffer"], op.indices]] = self.get(op.inputs[:1])
         return ()
 
     def control(self, op: Op, positions: Sequence[int]) -> Values:
@@ -173,12 +173,12 @@ class CellReplay(Replay):
     def _fold(
         self, loop: Op, positions: Sequence[int], inits: Values, step: Callable[[Values], Values]
     ) -> Values:
-        b, [counter] = self.b, loop.attrs["vars"]
-        count = self.index(counter.extent)
+        b, [counter] = self.b, loop.vars
+        count = self.index(counter.steps)
         if len(inits) == len(positions) and _keeps_last_step(loop, positions, self.wanted):
             self.indices[counter] = count - 1
             return b.if_(b.less(0, count), lambda: step(inits), lambda: inits)
-        steps = self._steps(loop) if is_size(counter.extent) else None
+        steps = self._steps(loop) if is_size(counter.steps) else None
         self.inlined |= steps.loops - {loop} if steps else set()
 
         def at(k: Indices, old: Values) -> Values:
@@ -193,11 +193,11 @@ class CellReplay(Replay):
         steps = Domain().extended(loop, indices, None)
         assert steps is not None
         while inner := self._only_loop(loop):
-            loop, [counter] = inner, inner.attrs["vars"]
+            loop, [counter] = inner, inner.vars
             if inner in self.inlined:
                 continue
             joined = steps.untiled(inner, indices, [len(steps.axes) - 1])
-            if joined is None and not is_size(counter.extent):
+            if joined is None and not is_size(counter.steps):
                 break
             steps = joined or steps.extended(inner, (), None) or steps
         return steps
@@ -226,7 +226,7 @@ class CellReplay(Replay):
 def _needs_guard(op: Op) -> bool:
     """Whether it might fail or go on for long, at a point that the source never reaches."""
     if op.name == "core.for":
-        return any(var.value is not None for var in variables(op.attrs["vars"][0].extent))
+        return any(var.value is not None for var in variables(op.vars[0].steps))
     return op.name in ("core.while", "core.assert")
 
 

@@ -120,7 +120,7 @@ def _margins(condition: Value, holds: bool) -> Iterator[Index]:
     a, b = map(index_of, op.inputs)
     if a is None or b is None or not (is_exact(a) and is_exact(b)):
         return
-    predicate = op.attrs["predicate"]
+    predicate = op.predicate
     if predicate[0] == "u":
         if predicate == "ult" and holds and never_negative(b):
             yield a

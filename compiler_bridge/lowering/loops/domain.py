@@ -69,8 +69,8 @@ class Domain:
         """
         if untiled := self.untiled(loop, indices, range(len(self.axes))):
             return untiled
-        [counter] = loop.attrs["vars"]
-        bound = upper_bound(counter.extent)
+        [counter] = loop.vars
+        bound = upper_bound(counter.steps)
         if bound is None and (bound := most) is None:
             return None
         axis = Var.below("i", maximum(bound, 0))
@@ -85,7 +85,7 @@ class Domain:
 
     def untiled(self, loop: Op, indices: Sequence[Index], axes: Iterable[int]) -> Domain | None:
         """With a loop joined to one of these axes, where it runs within that axis's tiles."""
-        [counter] = loop.attrs["vars"]
+        [counter] = loop.vars
         for number in axes:
             axis, place = self.axes[number], self.places[number]
             tiling = _tiling(counter, place, extents([axis])[0])

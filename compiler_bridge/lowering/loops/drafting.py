@@ -109,7 +109,7 @@ def _privatize(nest: Nest, buffer: Buffer, own: list[Access]) -> bool:
         return False
     if (allocation and allocation.parent is block) or any(op.name != "core.for" for op in loops):
         return False
-    counters = [op.attrs["vars"][0] for op in loops]
+    counters = [op.vars[0] for op in loops]
     if not all(is_size(n) and never_negative(n) for n in extents(counters)):
         return False
     inverse = inverse_of(first.indices, counters, buffer.shape)

@@ -35,11 +35,11 @@ class Access(NamedTuple):
 
 def access_of(op: Op) -> Access | None:
     if op.name in WRITES:
-        return Access(op, op.attrs["buffer"], op.attrs["indices"], True)
+        return Access(op, op.attrs["buffer"], op.indices, True)
     snapshot = producer(op.inputs[0]) if op.name == "core.load" else None
     if snapshot is None or snapshot.name != "memory.snapshot":
         return None
-    return Access(op, snapshot.attrs["buffer"], op.attrs["indices"], False)
+    return Access(op, snapshot.attrs["buffer"], op.indices, False)
 
 
 def ancestors(op: Op) -> list[Op]:
@@ -105,7 +105,7 @@ class Nest:
     def source(self, loop: Op) -> Loop | None:
         if loop.name == "core.while":
             return Loop(loop.position)
-        return self.loops.get(loop.attrs["vars"][0]) if loop.name == "core.for" else None
+        return self.loops.get(loop.vars[0]) if loop.name == "core.for" else None
 
     def slice(self, roots: Iterable[Op | Value], scope: Op, *, control: bool = True) -> Slice:
         """What these need within an op. The values that they take from outside it are there too.

@@ -74,7 +74,7 @@ class Raiser:
                 state.values[op.result] = state.contents(op.attrs["buffer"])
             elif op.name == "memory.write":
                 values = self._spread(op.inputs[0], domain, wanted)
-                self._write((op.attrs["buffer"], op.attrs["indices"]), values, domain, wanted)
+                self._write((op.attrs["buffer"], op.indices), values, domain, wanted)
             elif op.name == "core.assert":
                 self._assert(op, domain, wanted)
             elif op in domain.loops:
@@ -124,7 +124,7 @@ class Raiser:
         def build(i: Indices) -> None:
             b, at = self.b, Replay(self.state, domain, i, wanted)
             holds = b.select(at.counts(), at.value(op.inputs[0]), b.constant(1, "i1"))
-            b.add_assertion(holds, op.attrs["message"])
+            b.add_assertion(holds, op.message)
 
         self.b.add_check(domain.shape, build)
 
@@ -188,7 +188,7 @@ class Raiser:
                 continue
             if not all(map(inner.is_ancestor, statements)):
                 continue
-            if not is_fixed(inner.attrs["vars"][0].extent, loop, domain):
+            if not is_fixed(inner.vars[0].steps, loop, domain):
                 continue
             wider = self._extended(inner, domain, wanted)
             same = [*dependence.loops_around(loop), *domain.loops]
@@ -272,7 +272,7 @@ class Raiser:
         if loop.name == "core.while":
             results = b.while_(inits, test, lambda old: step(domain, old))
         else:
-            [counter], bound = loop.attrs["vars"], threads.host_bound(loop)
+            [counter], bound = loop.vars, threads.host_bound(loop)
             count = self._counted(counter, domain, wanted) if bound is None else bound
             is_cut = bound not in (None, counter.extent)
             results = b.for_(count, inits, lambda n, x: step(domain.fixed(counter, n, is_cut), x))
@@ -291,7 +291,7 @@ class Raiser:
 
 def _bound_from_writes(loop: Op, wanted: Slice) -> Index | None:
     """A loop whose every step writes along an axis has at most that axis's extent of steps."""
-    [counter] = loop.attrs["vars"]
+    [counter] = loop.vars
     for access in accesses(loop, wanted):
         if access.is_write and parent(access.op) is loop:
             for index, extent in zip(access.indices, access.buffer.shape, strict=True):

@@ -168,13 +168,13 @@ class Replay(Copier):
             return b.while_(
                 self.initial(op, positions), test, lambda old: self.run(last, positions, old)
             )
-        [counter] = op.attrs["vars"]
+        [counter] = op.vars
 
         def step(n: Index, old: Values) -> Values:
             self.indices[counter] = n
             return self.run(first, positions, old)
 
-        return b.for_(self.index(counter.extent), self.initial(op, positions), step)
+        return b.for_(self.index(counter.steps), self.initial(op, positions), step)
 
 
 def used_indices(op: Op, wanted: Slice, nest: Nest) -> list[Index]:

@@ -57,7 +57,7 @@ def host_bound(loop: Op) -> Index | None:
     """A count of steps that is enough for every point, and that needs no data."""
     if loop.name != "core.for":
         return None
-    extent = loop.attrs["vars"][0].extent
+    extent = loop.vars[0].steps
     return None if any(var.value for var in variables(extent)) else upper_bound(extent)
 
 
@@ -72,7 +72,7 @@ def steps_of(op: Op, domain: Domain, wanted: Slice) -> int:
     if op in domain.loops or op.name not in ("core.for", "core.while", "core.reduce"):
         return inner
     if op.name == "core.reduce":
-        return trip_count(op.attrs["vars"]) * (1 + inner)
+        return trip_count(op.vars) * (1 + inner)
     bound = host_bound(op)
     return (_GUESSED_STEPS if bound is None else typical(bound)) * (1 + inner)
 
@@ -178,7 +178,7 @@ class ThreadReplay(Replay):
             return [self.active]
         elif op.name == "core.assert":
             [holds] = self.get(op.inputs)
-            b.add_assertion(b.select(self.active, holds, b.like(holds, 1)), op.attrs["message"])
+            b.add_assertion(b.select(self.active, holds, b.like(holds, 1)), op.message)
         else:
             return super()._copy(op)
         return ()
@@ -194,7 +194,7 @@ class ThreadReplay(Replay):
             if buffer.is_shared or buffer not in self.state.nest.allocations:
                 if "kind" in op.attrs:
                     [operand] = self.get(op.inputs[:1])
-                    return [threads.atomic(b, op.attrs["kind"], memory, position, operand)]
+                    return [threads.atomic(b, op.kind, memory, position, operand)]
                 return [threads.update(b, memory, position, changed)]
             old = threads.read(b, memory, position)
             threads.write(b, memory, position, changed(old))
@@ -271,8 +271,8 @@ class ThreadReplay(Replay):
                 f"{op.position.line}, so WGSL must see that all take the same steps: "
                 "bound that loop by constants or arguments"
             )
-        [counter] = op.attrs["vars"]
-        count = self.index(counter.extent)
+        [counter] = op.vars
+        count = self.index(counter.steps)
 
         def step(n: Index, old: Values) -> Values:
             self.indices[counter], counts = n, b.less(n, count)
@@ -386,8 +386,8 @@ def _some_steps(
     if loop.name == "core.while":
         *new, turns = at.turns(loop, positions, old, most)
         return [*new, b.compare("eq", turns, b.like(turns, most))]
-    [counter] = loop.attrs["vars"]
-    left = at.index(counter.extent) - at.index(taken)
+    [counter] = loop.vars
+    left = at.index(counter.steps) - at.index(taken)
 
     def step(n: Index, carried: Values) -> Values:
         at.indices[counter] = at.index(taken) + n

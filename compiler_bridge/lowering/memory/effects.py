@@ -57,8 +57,8 @@ class Effects:
 
 def prints(op: Op, symbols: Mapping[str, Op]) -> bool:
     if op.name == "func.call":
-        callee = symbols.get(op.attrs["callee"])
-        return callee is not None and not callee.blocks and "print" in op.attrs["callee"]
+        callee = symbols.get(op.callee)
+        return callee is not None and not callee.blocks and "print" in op.callee
     if op.name == "stablehlo.custom_call":
         return "callback" in str(op.attrs.get("call_target_name"))
     return op.name in _PRINTS

@@ -108,7 +108,7 @@ def _formula(b: Lowering, x: Value, depth: int) -> Index | None:
         return b.solver.as_size(Var("v", INT32_MIN, INT32_MAX, value=x).expr)
     if (known := index_of(x)) is not None or op is None:
         return b.solver.argument_size(x) if known is None else known
-    if op.name == "core.load" and not op.attrs["indices"]:
+    if op.name == "core.load" and not op.indices:
         return _formula(b, op.inputs[0], depth)
     if (
         op.name in ("arith.extsi", "arith.trunci")

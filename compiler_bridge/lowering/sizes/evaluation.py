@@ -102,7 +102,7 @@ _ON_CONDITIONS: dict[str, Callable[..., Index | None]] = {
 
 
 @dataclass
-class Point:
+class Frame:
     """One run of a body: the values of its variables, and of its ops so far."""
 
     indices: dict[Var, Index] = field(default_factory=dict)
@@ -142,16 +142,16 @@ class Evaluator:
         if op is None:
             return self._given(x)
         if op.name == "core.generic":
-            point = Point(dict(zip(op.attrs["vars"], indices, strict=True)))
-            return self.scalar(yielded(op.body)[op.outputs.index(x)], point)
-        if op.name == "core.constant" and op.attrs["value"].data is not None:
+            frame = Frame(dict(zip(op.vars, indices, strict=True)))
+            return self.scalar(yielded(op.body)[op.outputs.index(x)], frame)
+        if op.name == "core.constant" and op.value.data is not None:
             position = linearize(indices, x.type.shape)
-            if isinstance(position, int) and 0 <= position < op.attrs["value"].count:
-                return op.attrs["value"].at(position)
+            if isinstance(position, int) and 0 <= position < op.value.count:
+                return op.value.at(position)
         return None
 
-    def scalar(self, x: Value, point: Point) -> Index | Number:
-        if x not in point.values:
+    def scalar(self, x: Value, frame: Frame) -> Index | Number:
+        if x not in frame.values:
             op = producer(x)
             if op is None:
                 return self.element(x, ())
@@ -159,25 +159,25 @@ class Evaluator:
                 raise NotKnown
             self._depth += 1
             try:
-                point.values.update(zip(op.outputs, self._results(op, point), strict=True))
+                frame.values.update(zip(op.outputs, self._results(op, frame), strict=True))
             finally:
                 self._depth -= 1
-        return point.values[x]
+        return frame.values[x]
 
-    def _results(self, op: Op, point: Point) -> Sequence[Index | Number]:
+    def _results(self, op: Op, frame: Frame) -> Sequence[Index | Number]:
         if op.name == "arith.constant":
-            return [op.attrs["value"]]
+            return [op.value]
         if op.name in ("core.load", "core.index"):
-            point.indices.update((var, self.scalar(x, point)) for var, x in bound_values(op))
-            indices = [substitute(index, point.indices) for index in op.attrs["indices"]]
+            frame.indices.update((var, self.scalar(x, frame)) for var, x in bound_values(op))
+            indices = [substitute(index, frame.indices) for index in op.indices]
             return indices if op.name == "core.index" else [self.element(op.inputs[0], indices)]
         if op.name == "arith.select":
-            return [self._select(op, point)]
-        operands = [self.scalar(x, point) for x in op.inputs]
+            return [self._select(op, frame)]
+        operands = [self.scalar(x, frame) for x in op.inputs]
         if op.name == "core.opaque" and self._through_barriers:
             return operands
         if op.name == "core.reduce":
-            return self._reduce(op, operands, point)
+            return self._reduce(op, operands, frame)
         if op.regions or not operands:
             raise NotKnown
         given, dtypes = [x.type.dtype for x in op.inputs], [x.type.dtype for x in op.outputs]
@@ -225,11 +225,11 @@ class Evaluator:
             self.assume_width(result.numerator, _EXACT_IN_F32)
         return result
 
-    def _select(self, op: Op, point: Point) -> Index | Number:
-        condition = self.scalar(op.inputs[0], point)
+    def _select(self, op: Op, frame: Frame) -> Index | Number:
+        condition = self.scalar(op.inputs[0], frame)
         if not isinstance(condition, Expr):
-            return self.scalar(op.inputs[1 if condition else 2], point)
-        then, otherwise = (self.scalar(x, point) for x in op.inputs[1:])
+            return self.scalar(op.inputs[1 if condition else 2], frame)
+        then, otherwise = (self.scalar(x, frame) for x in op.inputs[1:])
         if not all(isinstance(arm, int | Expr) for arm in (then, otherwise)):
             raise NotKnown
         if condition in (_holds("slt", then, otherwise), _holds("sle", then, otherwise)):
@@ -238,16 +238,16 @@ class Evaluator:
             return maximum(then, otherwise)
         return _bounded(otherwise + condition * (then - otherwise))
 
-    def _reduce(self, op: Op, carried: Sequence[Any], point: Point) -> Sequence[Any]:
-        shape = extents(op.attrs["vars"])
+    def _reduce(self, op: Op, carried: Sequence[Any], frame: Frame) -> Sequence[Any]:
+        shape = extents(op.vars)
         ranges = [range(n) for n in shape if isinstance(n, int)]
         steps = list(itertools.islice(itertools.product(*ranges), _MOST_STEPS + 1))
         if len(ranges) < len(shape) or len(steps) > _MOST_STEPS or self._depth > _MOST_DEPTH // 2:
             raise NotKnown
         for indices in steps:
-            inner = Point(
-                point.indices | dict(zip(op.attrs["vars"], indices, strict=True)),
-                point.values | dict(zip(arguments(op.body), carried, strict=True)),
+            inner = Frame(
+                frame.indices | dict(zip(op.vars, indices, strict=True)),
+                frame.values | dict(zip(arguments(op.body), carried, strict=True)),
             )
             carried = [self.scalar(x, inner) for x in yielded(op.body)]
         return carried

@@ -95,8 +95,8 @@ class SizeSolver:
         op, count = producer(x), product(x.type.shape)
         if isinstance(count, Expr) or count > _MOST_READ:
             return None
-        if op is not None and op.name == "core.constant" and op.attrs["value"].data is not None:
-            return list(op.attrs["value"].values())
+        if op is not None and op.name == "core.constant" and op.value.data is not None:
+            return list(op.value.values())
         if count > _MOST_COMPUTED and op not in self._b.transparent:
             return None
         points = itertools.product(*(range(bounds(extent)[0]) for extent in x.type.shape))
@@ -112,7 +112,7 @@ class SizeSolver:
         if index is not None and is_size(index):
             return [index]
         op = producer(x)
-        if op is not None and op.name == "core.load" and not op.attrs["indices"]:
+        if op is not None and op.name == "core.load" and not op.indices:
             return self._evaluated(op.inputs[0], evaluator)
         return None
 

@@ -63,7 +63,7 @@ def _bound(kernel: Op) -> bool:
     if not any(op.name in ("core.for", "core.while") for op in walk(kernel.body)):
         return False
     loops = _long_loops(kernel.body, MOST_STEPS, typical_sizes=False)
-    threads = product(extents(kernel.attrs["vars"]))
+    threads = product(extents(kernel.vars))
     if not loops or threads == 0:
         return False
     assert kernel.parent is not None
@@ -126,7 +126,7 @@ class _Turns:
         self.results = [x.type.dtype for x in kernel.outputs]
         dtypes = ["i1", *self.results, *(x for loop in loops for x in saved_dtypes(loop))]
         self.word_count = sum(map(word_count, dtypes))
-        self.domain = extents(kernel.attrs["vars"])
+        self.domain = extents(kernel.vars)
         self.shape: list[Index] = [self.word_count, *self.domain]
         most_work = min(_TURN_THREAD_WORK, _TURN_WORK // (threads * self.word_count) + 1)
         self.costs: dict[Op, int] = {}
@@ -180,7 +180,7 @@ class _Turns:
                 chosen = b.select(b.equal(i[0], k), word, chosen)
             return chosen
 
-        b.lines = set(self.kernel.attrs["lines"])
+        b.lines = set(self.kernel.lines)
         return [b.generate(self.shape, element)]
 
     def _is_unfinished(self, carried: Values) -> Values:
@@ -203,8 +203,8 @@ def _failing(b: TensorBuilder, kernel: Op, loops: Sequence[Op], threads: Index) 
     work = max(_step_size(loop.blocks, loops)[1] for loop in loops)
     shared = _KERNEL_WORK // _THREAD_GROUP // work // (threads // _THREAD_GROUP + 1)
     budget = maximum(minimum(shared, _THREAD_WORK // work), _FEWEST_STEPS)
-    domain = extents(kernel.attrs["vars"])
-    b.lines = set(kernel.attrs["lines"])
+    domain = extents(kernel.vars)
+    b.lines = set(kernel.lines)
 
     def run(i: Indices, given: Values = ()) -> Values:
         copier = MeteredCopier(b, dict.fromkeys(loops, 1), b.index(budget), {})
@@ -224,6 +224,6 @@ def _failing(b: TensorBuilder, kernel: Op, loops: Sequence[Op], threads: Index) 
     b.add_check(domain, lambda i: check(run(i, kernel.inputs)[-1]))
     if kernel.name == "core.check":
         return ()
-    loop_vars, types = kernel.attrs["vars"], [x.type for x in kernel.outputs]
+    loop_vars, types = kernel.vars, [x.type for x in kernel.outputs]
     scope = b.region(lambda old: run(indices_of(loop_vars), old)[:-1], types, loop_vars, body=True)
     return b.structured(kernel.name, kernel.inputs, types, [scope], vars=loop_vars).outputs

@@ -44,7 +44,7 @@ class MeteredCopier(Copier):
         b, operands = self.b, self.get(op.inputs)
         if op.name == "core.assert":
             holds = b.select(self.is_running(), operands[0], b.constant(1, "i1"))
-            b.add_assertion(holds, op.attrs["message"])
+            b.add_assertion(holds, op.message)
             return []
         if op in self._costs:
             return self._while(op, operands) if op.name == "core.while" else self._for(op, operands)
@@ -95,7 +95,7 @@ class MeteredCopier(Copier):
         if loop.name == "core.for":
             shape, operands = [b.as_index(operands[0])], operands[1:]
         else:
-            shape = [substitute(n, self.indices) for n in extents(loop.attrs["vars"])]
+            shape = [substitute(n, self.indices) for n in extents(loop.vars)]
         count = product(shape)
 
         def step(old: Values) -> Values:

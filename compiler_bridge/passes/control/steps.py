@@ -17,7 +17,7 @@ _OPEN_BOUND = 2**29
 
 def count_of(loop: Op) -> Index:
     """The steps of a `core.for`."""
-    return extents(loop.attrs["vars"])[0]
+    return extents(loop.vars)[0]
 
 
 def own_steps(op: Op, *, typical_sizes: bool) -> int:

@@ -32,7 +32,7 @@ from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values, is_view
 from compiler_bridge.passes.control.steps import MOST_STEPS, steps_in, work_in
 
-Point: TypeAlias = tuple[Index, ...]
+IndexTuple: TypeAlias = tuple[Index, ...]
 
 _MOST_KEPT = 32
 # The ops of a thread's step, as written and as run. Beyond these, dispatches take less time.
@@ -94,10 +94,10 @@ def _is_scalar_work(op: Op) -> bool:
     if op.name in HOST_CONTROL:
         return not any(x.type.shape for x in op.outputs)
     if op.name == "core.check":
-        return not op.attrs["vars"]
+        return not op.vars
     if op.name == "core.generic":
         reductions = [inner for inner in walk(op.body) if inner.name == "core.reduce"]
-        work = product(n for loop in (op, *reductions) for n in extents(loop.attrs["vars"]))
+        work = product(n for loop in (op, *reductions) for n in extents(loop.vars))
         return bounds(work)[1] <= _SCALAR_WORK
     return op.name == "core.yield"
 
@@ -155,7 +155,7 @@ def _steps_around(op: Op, kernel: Op) -> int:
     return trip_count(loop.attrs.get("vars", ())) * _steps_around(loop, kernel)
 
 
-def _points(shape: Indices, known: Sequence[Index | None]) -> list[Point]:
+def _points(shape: Indices, known: Sequence[Index | None]) -> list[IndexTuple]:
     """Every point of a shape that has the indices that are known."""
     count = product(n for n, index in zip(shape, known, strict=True) if index is None)
     if not isinstance(count, int) or count > _MOST_KEPT:
@@ -164,15 +164,15 @@ def _points(shape: Indices, known: Sequence[Index | None]) -> list[Point]:
     return list(itertools.product(*choices))
 
 
-def _writers(scatter: Op, point: Point) -> list[Point]:
+def _writers(scatter: Op, point: IndexTuple) -> list[IndexTuple]:
     """The points of a scatter's domain that may write an element. Whole rows narrow them down."""
-    domain, shape = scatter.attrs["vars"], scatter.result.type.shape
+    domain, shape = scatter.vars, scatter.result.type.shape
     known: list[Index | None] = [None] * len(domain)
     position = producer(yielded(scatter.body)[1])
     if position is not None and position.name == "core.index":
         for axis in range(-1, -1 - min(len(domain), len(shape)), -1):
             row = domain[axis:]
-            start = position.attrs["indices"][0] - linearize(indices_of(row), shape[axis:])
+            start = position.indices[0] - linearize(indices_of(row), shape[axis:])
             is_whole = tuple(extents(row)) == shape[axis:] and start % product(shape[axis:]) == 0
             if is_whole and variables(start).isdisjoint(row):
                 known[axis:] = point[axis:]
@@ -185,8 +185,8 @@ class _Needs:
     def __init__(self, op: Op, shape: Indices, point: Indices) -> None:
         self.op, self.size, self.work, self.inner_steps = op, 0, 0, 0
         self.own = dict(zip(point, shape, strict=True))
-        self.kept: dict[Value, dict[Point, None]] = defaultdict(dict)
-        self._pending: list[tuple[Value, Point]] = []
+        self.kept: dict[Value, dict[IndexTuple, None]] = defaultdict(dict)
+        self._pending: list[tuple[Value, IndexTuple]] = []
         is_branch = op.name == "core.if"
         for k, result in enumerate(op.outputs):
             if result.type.shape == shape:
@@ -201,7 +201,7 @@ class _Needs:
         while self._pending:
             self._keep(*self._pending.pop())
 
-    def _keep(self, x: Value, point: Point) -> None:
+    def _keep(self, x: Value, point: IndexTuple) -> None:
         maker, blocks = producer(x), self.op.blocks
         if (maker.parent if maker else x.owner) not in blocks or point in self.kept[x]:
             return
@@ -213,7 +213,7 @@ class _Needs:
             alike = list(maker.outputs)
             self._pending += [(target, point) for target in maker.inputs]
             for at in _writers(maker, point) if maker.name == "core.scatter" else [point]:
-                self._add_reads(maker, dict(zip(maker.attrs["vars"], at, strict=True)))
+                self._add_reads(maker, dict(zip(maker.vars, at, strict=True)))
         for tensor in alike:
             self.kept[tensor][point] = None
         if len(self.kept[x]) > _MOST_KEPT or self.size > _MOST_OPS or self.work > _MOST_STEP_WORK:
@@ -227,7 +227,7 @@ class _Needs:
         for load in (inner for inner in ops if inner.name == "core.load"):
             x, maker = load.inputs[0], producer(load.inputs[0])
             if (maker.parent if maker else x.owner) in self.op.blocks:
-                pairs = zip(load.attrs["indices"], x.type.shape, strict=True)
+                pairs = zip(load.indices, x.type.shape, strict=True)
                 known = [self._in_range(substitute(index, at), n) for index, n in pairs]
                 points = _points(x.type.shape, known)
                 # A load chooses among them all, and does so at each step of a sum over them.
@@ -267,7 +267,7 @@ def _run(b: TensorBuilder, op: Op, shape: Indices, point: Indices) -> Values:
         # Written out, what the steps share folds: JAX's random bits then rotate by constants.
         final = reduce(lambda state, _: step(state), range(steps), inits)
     elif op.name == "core.repeat":
-        final = b.for_(op.attrs["count"], inits, lambda _, state: step(state))
+        final = b.for_(op.count, inits, lambda _, state: step(state))
     else:
         final = b.while_(inits, lambda state: run(first, [0], (), state)[0], step)
     thread.bind(carried, final)
@@ -279,10 +279,10 @@ class _Thread(Copier):
 
     b: TensorBuilder
 
-    def __init__(self, b: TensorBuilder, kept: Mapping[Value, Mapping[Point, None]]) -> None:
+    def __init__(self, b: TensorBuilder, kept: Mapping[Value, Mapping[IndexTuple, None]]) -> None:
         super().__init__(b)
         self.kept = kept
-        self.elements: dict[Value, dict[Point, Value]] = {}
+        self.elements: dict[Value, dict[IndexTuple, Value]] = {}
 
     def state(self, tensors: Values, carried: Values) -> Values:
         pairs = zip(tensors, carried, strict=True)
@@ -312,7 +312,7 @@ class _Thread(Copier):
     def run(self, block: Block, state: Values) -> None:
         self.bind(arguments(block), state)
         for kernel in ops_of(block)[:-1]:
-            self.b.lines |= kernel.attrs["lines"]
+            self.b.lines.update(kernel.lines)
             compute = self._scattered if kernel.name == "core.scatter" else self.body
             rows = {point: compute(kernel, point) for point in self.kept[kernel.result]}
             for k, x in enumerate(kernel.outputs):

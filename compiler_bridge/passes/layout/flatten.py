@@ -53,15 +53,15 @@ def _flatten(kernel: Op, profile: Profile) -> None:
     inner = list(walk(kernel.body))
     for op in inner:
         if op.name == "core.load":
-            op.attrs["indices"] = (linearize(op.attrs["indices"], op.inputs[0].type.shape),)
+            op.indices = (linearize(op.indices, op.inputs[0].type.shape),)
     if kernel.name == "core.check":
         _drop_repeats(kernel)
     if kernel.name != "kernel.launch":
         simplify_domain(kernel)
     reductions = [op for op in inner if op.name == "core.reduce"]
     for op in reductions:
-        simplify_domain(op, reorder=not op.attrs["ordered"])
-    if any(len(op.attrs["vars"]) > 1 for op in reductions):
+        simplify_domain(op, reorder=not op.ordered)
+    if any(len(op.vars) > 1 for op in reductions):
         _sum_channels_last(kernel, profile)
     if len(inner) == 2 and kernel.name == "core.generic":
         _alias_if_unmoved(kernel)
@@ -70,20 +70,18 @@ def _flatten(kernel: Op, profile: Profile) -> None:
 def _drop_repeats(check: Op) -> None:
     """An embedding's index is checked once, and not for each element of the row that it picks."""
     used = frozenset().union(*map(variables, indices_in(check.body)))
-    check.attrs["vars"] = tuple(
-        var for var in check.attrs["vars"] if var in used or bounds(extents([var])[0])[0] < 1
-    )
+    check.vars = tuple(var for var in check.vars if var in used or bounds(extents([var])[0])[0] < 1)
 
 
 def _substitute(ops: Sequence[Op], values: Mapping[Var, Index]) -> None:
     for op in ops:
-        op.attrs["indices"] = (substitute(op.attrs["indices"][0], values),)
+        op.indices = (substitute(op.indices[0], values),)
 
 
 def _divided(domain: Sequence[Var], ops: Sequence[Op]) -> tuple[Var, Index] | None:
     """A variable that some index divides by a factor of its extent, and that factor."""
     for op in ops:
-        for atom in applications(op.attrs["indices"][0]):
+        for atom in applications(op.indices[0]):
             var = atom.left.atom if isinstance(atom.left, Expr) else None
             if isinstance(var, Var) and var in domain and atom.operator in ("//", "%"):
                 assert var.extent is not None
@@ -98,7 +96,7 @@ def _divided(domain: Sequence[Var], ops: Sequence[Op]) -> tuple[Var, Index] | No
 
 def simplify_domain(loop: Op, reorder: bool = False) -> None:
     ops = [op for block in loop.blocks for op in index_ops(block)]
-    domain: list[Var] = [var for var in loop.attrs["vars"] if var.extent != 1]
+    domain: list[Var] = [var for var in loop.vars if var.extent != 1]
     if 0 in extents(domain):
         return
     # A split can fail to cancel a division by a size that is not known, so splits are counted.
@@ -112,17 +110,17 @@ def simplify_domain(loop: Op, reorder: bool = False) -> None:
         _substitute(ops, {var: outer.expr * factor + inner.expr})
         domain[domain.index(var) : domain.index(var) + 1] = [outer, inner]
     if reorder and (load := largest_load(ops)):
-        index = load.attrs["indices"][0]
+        index = load.indices[0]
         domain.sort(key=lambda var: -abs(typical(stride(index, var) or 0)))
     _merge_neighbours(domain, ops)
     prefix = "k" if loop.name == "core.reduce" else "i"
     for axis, var in enumerate(domain):
         var.name = f"{prefix}{axis}"
-    loop.attrs["vars"] = tuple(domain)
+    loop.vars = tuple(domain)
 
 
 def _merge_neighbours(domain: list[Var], ops: Sequence[Op]) -> None:
-    indices = list(dict.fromkeys(op.attrs["indices"][0] for op in ops))
+    indices = list(dict.fromkeys(op.indices[0] for op in ops))
     groups: list[list[Var]] = []
     outer_strides: list[Index | None] = []
     for var in domain:
@@ -155,16 +153,16 @@ def _sum_channels_last(kernel: Op, profile: Profile) -> None:
         longest = max(reversed(summed), key=lambda var: typical(extents([var])[0]))
         if extents([longest])[0] % 4 == 0:
             others = (var for var in summed if var is not longest)
-            contraction.reduction.attrs["vars"] = (*others, longest)
+            contraction.reduction.vars = (*others, longest)
 
 
 def _alias_if_unmoved(generic: Op) -> None:
     load, end = ops_of(generic.body)
     if load.name != "core.load" or list(end.inputs) != [load.result]:
         return
-    source, domain = load.inputs[0], generic.attrs["vars"]
+    source, domain = load.inputs[0], generic.vars
     position = linearize([var.expr for var in domain], extents(domain))
     same_count = product(source.type.shape) == product(extents(domain))
-    if same_count and load.attrs["indices"][0] == position:
+    if same_count and load.indices[0] == position:
         alias = Op("core.reshape", [source], [generic.result.type], position=generic.position)
         replace(generic, TensorBuilder.before_op(generic).insert(alias))

@@ -58,7 +58,7 @@ def _bindings(op: Op) -> int:
 
 
 def _by_result(op: Op) -> list[Op]:
-    b, domain = TensorBuilder.before_op(op), extents(op.attrs["vars"])
+    b, domain = TensorBuilder.before_op(op), extents(op.vars)
 
     def alone(k: int) -> Value:
         if op.name == "core.generic":
@@ -105,7 +105,7 @@ def _pack(kernel: Op, parts: Sequence[Value]) -> Value:
     packed = b.generate([starts[-1]], element)
     for op in walk(kernel.body):
         if op.name == "core.load" and (x := op.inputs[0]) in parts:
-            position = linearize(op.attrs["indices"], x.type.shape)
-            op.attrs["indices"] = (starts[parts.index(x)] + position,)
+            position = linearize(op.indices, x.type.shape)
+            op.indices = (starts[parts.index(x)] + position,)
             op.operands[0] = packed
     return packed

@@ -45,7 +45,7 @@ def _pack_factors(kernel: Op, constness: Constness, profile: Profile) -> None:
     sides = (contraction.rows, contraction.columns)
     for factor, other in (sides, sides[::-1]):
         load = producer(factor.value)
-        if load is None or load.name != "core.load" or load.attrs["bound"]:
+        if load is None or load.name != "core.load" or load.bound:
             continue
         if is_contiguous(load, factor.free[-1]) or is_contiguous(load, contraction.summed[-1]):
             continue
@@ -59,7 +59,7 @@ def _pack(
 ) -> None:
     order = (*contraction.batch, *contraction.summed, *factor.free)
     domain = [var for var in order if var in dependence[load.result]]
-    source, index, shape = load.inputs[0], load.attrs["indices"][0], extents(domain)
+    source, index, shape = load.inputs[0], load.indices[0], extents(domain)
     # A convolution's input would grow by the size of its window.
     if product(shape) != product(source.type.shape):
         return
@@ -69,4 +69,4 @@ def _pack(
         return substitute(index, dict(zip(domain, indices, strict=True)))
 
     load.operands[0] = b.generate(shape, lambda i: b.load_flat(source, moved(list(i))))
-    load.attrs["indices"] = (linearize([var.expr for var in domain], shape),)
+    load.indices = (linearize([var.expr for var in domain], shape),)

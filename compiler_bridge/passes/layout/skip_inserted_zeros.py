@@ -67,14 +67,14 @@ def _conditions(reduction: Op) -> list[Op]:
 
 
 def _find_insertion(kernel: Op, reduction: Op, test: Op) -> Insertion | None:
-    if test.name != "arith.cmpi" or test.attrs["predicate"] != "eq":
+    if test.name != "arith.cmpi" or test.predicate != "eq":
         return None
     tested, wanted = map(index_of, test.inputs)
     atom = tested.atom if isinstance(tested, Expr) else None
     if not isinstance(atom, Apply) or atom.operator != "%" or not isinstance(wanted, int):
         return None
     place, step = (
-        next((var for var in loop.attrs["vars"] if var in atom.variables), None)
+        next((var for var in loop.vars if var in atom.variables), None)
         for loop in (kernel, reduction)
     )
     if place is None or step is None:
@@ -100,10 +100,10 @@ def _skip(kernel: Op, reduction: Op, insertion: Insertion) -> None:
         step: taken if whole else minimum(taken, window - 1),
     }
     for op in index_ops(kernel.body):
-        op.attrs["indices"] = tuple([substitute(index, values) for index in op.attrs["indices"]])
+        op.indices = tuple([substitute(index, values) for index in op.indices])
     for loop, old, new in ((kernel, place, (coarse, phase)), (reduction, step, (tap,))):
-        domain = loop.attrs["vars"]
-        loop.attrs["vars"] = (*domain[: domain.index(old)], *new, *domain[domain.index(old) + 1 :])
+        domain = loop.vars
+        loop.vars = (*domain[: domain.index(old)], *new, *domain[domain.index(old) + 1 :])
     # Where the stride does not divide the window, some phases have a step too many.
     b = Builder(reduction.body, test, test.position)
     test.result.replace_all_uses_with(b.less(taken, window))

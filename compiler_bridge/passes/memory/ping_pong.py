@@ -39,5 +39,5 @@ def ping_pong(repeat: Op, carried: Sequence[Value], scratch: set[Value]) -> list
             operands = [renaming.get(x, x) for x in op.inputs]
             two_steps.add_op(Op(op.name, operands, (), dict(op.attrs), (), op.position))
     pairs = Op(repeat.name, (), (), {"count": count // 2}, [two_steps], repeat.position)
-    repeat.attrs["count"] = count % 2
+    repeat.count = count % 2
     return [pairs] if count % 2 == 0 else [pairs, repeat]

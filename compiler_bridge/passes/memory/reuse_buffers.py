@@ -8,7 +8,7 @@ from xdsl.ir import Block
 
 from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import functions
-from compiler_bridge.ir.index import Index
+from compiler_bridge.ir.index import Index, bounds
 from compiler_bridge.ir.ops import Op, ops_of, producer, yielded
 from compiler_bridge.ir.rewriting import replace
 
@@ -63,8 +63,9 @@ def _take(free: list[Op], size: Index) -> Op | None:
         return None
     chosen = free[-1]
     if isinstance(size, int):
-        chosen = min(free, key=lambda op: (op.attrs["bytes"] < size, abs(op.attrs["bytes"] - size)))
-        chosen.attrs["bytes"] = max(chosen.attrs["bytes"], size)
+        spare = {op: bounds(op.bytes)[0] - size for op in free}
+        chosen = min(free, key=lambda op: (spare[op] < 0, abs(spare[op])))
+        chosen.bytes = size + max(spare[chosen], 0)
     free.remove(chosen)
     return chosen
 
@@ -78,7 +79,7 @@ def _reuse(block: Block, unshared: set[Op | None]) -> None:
     pools: dict[Index, list[Op]] = defaultdict(list)
     homes: dict[Op, Op] = {}
     for _, is_end, _, op in sorted(events):
-        size = op.attrs["bytes"]
+        size = op.bytes
         pool = pools[0 if isinstance(size, int) else size]
         if is_end:
             pool.append(homes[op])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.ops import Value, rename
 from compiler_bridge.ir.types import Type, scalar
 from compiler_bridge.reader.dialects import func, memref
 from compiler_bridge.reader.parser import Draft, Parser, Syntax
@@ -71,7 +71,7 @@ def _check_function(p: Parser, op: Draft) -> None:
     if is_kernel:
         op.name = "gpu.func"
     elif op.blocks[0] and (end := op.blocks[0].last_op) and end.name == "gpu.return":
-        vars(end)["name"] = "func.return"
+        rename(end, "func.return")
 
 
 def _launch(p: Parser, op: Draft) -> None:

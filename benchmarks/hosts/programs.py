@@ -1,4 +1,4 @@
-"""MLIR text for the server's tests."""
+"""MLIR text of any size, to load a server with."""
 
 import struct
 
@@ -9,12 +9,12 @@ NEGATE = """func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {
 """
 
 
-def variant(number):
+def variant(number: int) -> str:
     """The same program under another cache key."""
     return f"{NEGATE}// {number}\n"
 
 
-def chain(length):
+def chain(length: int) -> str:
     """`length` ops, each of which uses the one before."""
     steps = "".join(f"  %v{k + 1} = math.sin %v{k} : tensor<2xf32>\n" for k in range(length))
     return (
@@ -23,7 +23,7 @@ def chain(length):
     )
 
 
-def nested(depth):
+def nested(depth: int) -> str:
     """`depth` conditionals, one inside another."""
     opening = "".join(f"%r{k} = scf.if %c -> f32 {{\n" for k in range(depth))
     closing = "".join(
@@ -36,7 +36,7 @@ def nested(depth):
     )
 
 
-def doubling(levels):
+def doubling(levels: int) -> str:
     """Functions that each call the next twice: 2**levels ops once inlined."""
     header = "func.func private @f{}(%x: f32) -> f32 {{\n"
     callers = "".join(
@@ -48,7 +48,7 @@ def doubling(levels):
     return (callers + leaf).replace("private @f0", "@main")
 
 
-def splat(shape):
+def splat(shape: str) -> str:
     tensor = f"tensor<{shape}xf32>"
     return (
         f"func.func @main() -> {tensor} {{\n"
@@ -56,7 +56,7 @@ def splat(shape):
     )
 
 
-def weighted(count, weights=None):
+def weighted(count: int, weights: bytes | None = None) -> str:
     """Adds the resource `w` to its argument. Without `weights`, its bytes are not sent."""
     tensor = f"tensor<{count}xf32>"
     source = (
@@ -70,6 +70,6 @@ def weighted(count, weights=None):
     return source + "{-#\n  dialect_resources: {\n    builtin: {\n" + blob + "\n    }\n  }\n#-}\n"
 
 
-def ramp(count, start=0):
+def ramp(count: int, start: int = 0) -> bytes:
     """The bytes of `count` different f32 values."""
     return struct.pack(f"<{count}f", *range(start, start + count))
