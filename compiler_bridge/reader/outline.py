@@ -38,10 +38,10 @@ class _Outliner(Parser):
         self.definitions[value] = _Definition(name, start, self.start, len(self.source))
         self._in_scope.append(self.definitions[value])
 
-    def op(self) -> Op:
-        op = super().op()
+    def op_or_error(self) -> Op | None:
+        op = super().op_or_error()
         # A location may have followed the place where they were defined.
-        for result in op.outputs:
+        for result in op.outputs if op else ():
             if definition := self.definitions.get(result):
                 definition.scope_start = self.start
         return op
