@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,7 +56,7 @@ class _Jitted:
         )
         self._static = _static_arguments(function, static_argnums, static_argnames)
         self._device = device
-        self._compiled: dict[Hashable, _Compiled] = {}
+        self._compiled: dict[tuple[Any, ...], _Compiled] = {}
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         given: dict[int | str, Any] = dict([*enumerate(arguments), *sorted(keywords.items())])
@@ -70,7 +70,7 @@ class _Jitted:
         key = (device, tuple(given), tree, types, *((k, type(x), x) for k, x in static.items()))
         if key not in self._compiled:
             structs = [jax.ShapeDtypeStruct(*each[:2], weak_type=each[2]) for each in types]
-            traced = static | dict(zip(given, tree.unflatten(structs), strict=True))
+            traced: dict[Any, Any] = static | dict(zip(given, tree.unflatten(structs), strict=True))
             positional = [traced.pop(position) for position in range(len(arguments))]
             self._compiled[key] = _compile(self._jitted.trace(*positional, **traced), device)
         module, declared = self._compiled[key]

@@ -20,6 +20,7 @@ GPUBuffer: TypeAlias = Any
 BUFFER_LIMITS = ("max-buffer-size", "max-storage-buffer-binding-size")
 _NATIVE_NAMES = {"subgroups": "subgroup"}
 """Features that wgpu-native has under a name of its own."""
+_PROFILES = {"DiscreteGPU": "discrete", "CPU": "software"}
 _LOST = "the GPU device was lost; load the program again"
 
 _shared: Device = None
@@ -65,12 +66,13 @@ def largest_buffer(device: Device) -> int:
 
 
 def target_of(device: Device) -> Target:
-    """The features and limits to compile with, for a program that will run on this device."""
+    """What to compile for, for a program that will run on this device."""
     limits = {name: device.limits.get(_dashed(name), 0) for name in DEFAULT_LIMITS}
     limits[BINDING_SIZE] = largest_buffer(device)
     return Target(
         tuple(name for name in FEATURES if has_feature(device, name)),
         {name: value for name, value in limits.items() if value >= DEFAULT_LIMITS[name]},
+        _PROFILES.get(device.adapter.info["adapter_type"], "integrated"),
     )
 
 

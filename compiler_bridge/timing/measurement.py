@@ -63,7 +63,7 @@ def measure(module: Module, arguments: Sequence[object], samples: int = 9) -> Me
     with reporting(device, "time the program"):
         clocks, plan = Clocks(device), module.upload(arguments)
         clocks.hold(_WARM_UP_US)
-        gpu_us = _call_us(module, plan, clocks, samples)
+        gpu_us = call_us(module, plan, clocks, samples)
         plan = module.upload(arguments)
         clocks.hold(_WARM_UP_US)
         profiler = _Profiler(module, plan, clocks, samples)
@@ -104,7 +104,7 @@ class _Stopwatch(Recorder):
         return float(end - start) * tick / 1e3
 
 
-def _repeats_us(device: Device, work: Callable[[Recorder], None], repeats: int) -> float:
+def repeats_us(device: Device, work: Callable[[Recorder], None], repeats: int) -> float:
     recorder = _Stopwatch(device) if has_feature(device, "timestamp-query") else Recorder(device)
     start = time.perf_counter()
     for _ in range(repeats):
@@ -115,12 +115,12 @@ def _repeats_us(device: Device, work: Callable[[Recorder], None], repeats: int) 
     return (time.perf_counter() - start) * 1e6 / repeats
 
 
-def _median_us(
+def median_us(
     clocks: Clocks, work: Callable[[Recorder], None], sample_us: float, samples: int
 ) -> float:
     def sample(repeats: int) -> float:
         clocks.hold(sample_us + _RECORDING_US)
-        return _repeats_us(clocks.device, work, repeats)
+        return repeats_us(clocks.device, work, repeats)
 
     repeats = 1
     # The first rounds size the sample.
@@ -129,7 +129,7 @@ def _median_us(
     return statistics.median(sample(repeats) for _ in range(samples))
 
 
-class _Snapshot:
+class Snapshot:
     """Copies of buffers as they are now, to put back after work that overwrites them."""
 
     def __init__(self, recorder: Recorder, buffers: Sequence[GPUBuffer]) -> None:
@@ -143,17 +143,17 @@ class _Snapshot:
             recorder.copy(saved, buffer, buffer.size)
 
 
-def _call_us(module: Module, plan: Plan, clocks: Clocks, samples: int) -> float:
+def call_us(module: Module, plan: Plan, clocks: Clocks, samples: int) -> float:
     """A program that overwrites an input has it put back before each call, at its own cost."""
     inputs = {index for declared in module.program.inputs for index in buffers_of(declared)}
     overwritten = [plan.buffers[k] for k in written_buffers(module.program, plan.commands) & inputs]
-    snapshot = _Snapshot(Recorder(module.device), overwritten)
+    snapshot = Snapshot(Recorder(module.device), overwritten)
 
     def call(recorder: Recorder) -> None:
         snapshot.restore(recorder)
         recorder.replay(plan, plan.commands)
 
-    return _median_us(clocks, call, _CALL_SAMPLE_US, samples)
+    return median_us(clocks, call, _CALL_SAMPLE_US, samples)
 
 
 class _Profiler(Recorder):
@@ -170,8 +170,8 @@ class _Profiler(Recorder):
         key = id(launch.dispatch)
         if key not in self._timed and launch.grid:
             written = written_by(self._program, launch.dispatch)
-            snapshot = _Snapshot(self, [self._plan.buffers[index] for index in written])
-            microseconds = _median_us(
+            snapshot = Snapshot(self, [self._plan.buffers[index] for index in written])
+            microseconds = median_us(
                 self._clocks,
                 lambda to: to.dispatch(plan, launch),
                 _DISPATCH_SAMPLE_US,

@@ -1,8 +1,9 @@
-"""What `run` and `bench` share: from a file and `--input` flags to a loaded module."""
+"""What `run`, `bench` and `tune` share: from a file and `--input` flags to a loaded module."""
 
 from __future__ import annotations
 
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +16,7 @@ from compiler_bridge.runtime import Module, RunError, load
 from compiler_bridge.runtime.device import default_device, target_of
 from compiler_bridge.runtime.elements import Array, type_name
 from compiler_bridge.values import parse_arguments
-from server.cli.flags import compile_options
+from server.cli.flags import compile_options, named_profile
 from server.cli.source import Source
 
 
@@ -24,6 +25,18 @@ def prepared_call(
     source: Source, flags: Namespace, missing: str | None = None
 ) -> Iterator[tuple[Module, list[Array]]]:
     """A module compiled for its arguments' sizes. `missing` stands in for those not given."""
+    with (
+        call_options(source, flags, missing) as (options, arrays),
+        load(source.compile(**options), weights=flags.weights) as module,
+    ):
+        yield module, arrays
+
+
+@contextmanager
+def call_options(
+    source: Source, flags: Namespace, missing: str | None
+) -> Iterator[tuple[dict[str, Any], list[Array]]]:
+    """The options to compile with for this adapter and these arguments, and the arguments."""
     # Without a desktop, Mesa prints an error about this variable each time it looks for one.
     os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)
     options = compile_options(flags, program_version=2)
@@ -39,13 +52,19 @@ def prepared_call(
             options["input_types"] = [type_name(x.shape, each["dtype"]) for x, each in pairs]
         # With no adapter, the source's own faults are still the first to be reported.
         with suppress(RunError):
-            options["target"] = replace(
-                options["target"], limits=target_of(default_device()).limits
-            )
-        with load(source.compile(**options), weights=flags.weights) as module:
-            yield module, arrays
+            own = target_of(default_device())
+            profile = named_profile(flags) or own.profile
+            options["target"] = replace(options["target"], limits=own.limits, profile=profile)
+            _check_adapter(options["tuning"])
+        yield options, arrays
     except RunError as error:
         raise source.failure(error.message, error.line) from error
+
+
+def _check_adapter(tuning: dict[str, Any] | None) -> None:
+    adapter = default_device().adapter.summary
+    if tuning and tuning.get("adapter", adapter) != adapter:
+        print(f"mlir-webgpu: warning: the tuning was not made on {adapter}", file=sys.stderr)
 
 
 def _signature(source: Source, options: dict[str, Any]) -> dict[str, Any]:

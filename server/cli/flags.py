@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import argparse
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from compiler_bridge.limits import Limits
+from compiler_bridge.profiles import PROFILES
 from compiler_bridge.target import FEATURES, Target
+from compiler_bridge.tuning import Tuning
 from server.settings import add_flags, add_limit_flags
 
 _VALUE_FLAGS = ("--input", "--expected_output", "--expected-output")
@@ -18,7 +21,7 @@ _VALUE_FLAGS = ("--input", "--expected_output", "--expected-output")
 class _Version(argparse.Action):
     """argparse's own action needs the version up front, which would slow every command."""
 
-    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:
         from importlib.metadata import version
 
         print(parser.prog, version("mlir-webgpu"))
@@ -66,9 +69,13 @@ def parse_flags(argv: Sequence[str]) -> argparse.Namespace:
     _repeated(bench, "--input", "V", "an argument; those left out are random")
     bench.add_argument("--json", action="store_true", help="print JSON, not a table")
 
+    tune = _compiling(add("tune", "time each heavy kernel's schedules, and keep the fastest"))
+    _repeated(tune, "--input", "V", "an argument; those left out are random")
+    tune.add_argument("-o", dest="out", type=Path, required=True, metavar="TUNING.json")
+
     export = _compiling(add("export", "write a folder that runs a function in any web page"))
     _input_types(export)
-    for loader in (run, bench, export):
+    for loader in (run, bench, tune, export):
         meaning = "a safetensors file, or a folder of shards"
         loader.add_argument("--weights", type=Path, metavar="PATH", help=meaning)
 
@@ -94,8 +101,9 @@ def compile_options(
     return {
         "function": flags.function,
         "input_types": getattr(flags, "input_type", None) or None,
-        "target": Target(tuple(flags.feature)),
+        "target": Target(tuple(flags.feature), profile=named_profile(flags) or Target.profile),
         "program_version": flags.program_version or program_version,
+        "tuning": flags.tuning,
         "functions": flags.functions,
         "parameters": flags.parameters,
         "donate": [int(each) if each.isdecimal() else each for each in flags.donate],
@@ -103,6 +111,12 @@ def compile_options(
         "assume_finite": flags.assume_finite,
         "limits": Limits(**{limit.name: getattr(flags, limit.name) for limit in fields(Limits)}),
     }
+
+
+def named_profile(flags: argparse.Namespace) -> str | None:
+    """A tuning's winners are those of the kernels that its own profile gave."""
+    tuned = (flags.tuning or {}).get("profile")
+    return flags.profile or (tuned if tuned in list(PROFILES) else None)
 
 
 def _compiling(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -125,8 +139,21 @@ def _compiling(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     group.add_argument(
         "--feature", action="append", default=[], choices=FEATURES, help="one that kernels may use"
     )
+    group.add_argument(
+        "--profile", choices=PROFILES, help="default: the adapter's class to run, else discrete"
+    )
+    group.add_argument("--tuning", type=_tuning, metavar="FILE", help="what `tune` wrote")
     add_limit_flags(parser.add_argument_group("limits"))
     return parser
+
+
+def _tuning(path: str) -> Any:
+    try:
+        content = json.loads(Path(path).read_bytes())
+        Tuning.from_json(content)
+    except (OSError, ValueError) as error:
+        raise argparse.ArgumentTypeError(f"{path} is not a tuning file: {error}") from error
+    return content
 
 
 def _listed(text: str) -> list[str]:

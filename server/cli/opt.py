@@ -5,6 +5,7 @@ from argparse import Namespace
 from compiler_bridge import CompileError
 from compiler_bridge.compilation import Compilation
 from compiler_bridge.pipeline import pass_name, run_passes
+from compiler_bridge.tuning import Tuning
 from server.cli.flags import compile_options
 from server.cli.source import Failure, Source
 
@@ -16,7 +17,9 @@ def command(flags: Namespace) -> None:
             pass_name(name)
     except CompileError as error:
         raise Failure(f"mlir-webgpu: error: {error.diagnostics[0].message}") from None
-    source, compilation = Source(flags.file), Compilation(**compile_options(flags))
+    options = compile_options(flags)
+    options["tuning"] = flags.tuning and Tuning.from_json(flags.tuning)
+    source, compilation = Source(flags.file), Compilation(**options)
     with source.reporting():
         stages = run_passes(source.text, names, compilation)
     source.warn(compilation.warnings)

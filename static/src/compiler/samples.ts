@@ -99,6 +99,7 @@ export async function precompiledReply(request: CompileRequest): Promise<Compile
     (request.opt_level ?? 1) === 1 &&
     !request.assume_finite &&
     !request.parameters &&
+    !request.tuning &&
     !request.input_types &&
     !request.pattern;
   const sample = fetchedBySource

@@ -2,6 +2,7 @@
 
 import type { Program } from "../../runtime.js";
 import type { TensorIR } from "../cpu/ir.ts";
+import type { Tuning } from "../runtime/tuner.ts";
 
 export interface Diagnostic {
   severity: "error" | "warning" | "remark";
@@ -55,6 +56,7 @@ export interface CompileRequest {
   function?: string | null;
   input_types?: string[] | null;
   parameters?: string[] | null;
+  tuning?: Tuning;
   program_version?: number;
   target?: { features?: string[]; limits?: Record<string, number>; profile?: string };
   opt_level?: number;

@@ -27,6 +27,8 @@ export interface Profile {
   times: Map<number, DispatchTime>;
 }
 
+const clockOf = ({ features }: GPUDevice) => (features.has("timestamp-query") ? "gpu" : "wall");
+
 export function totalMicroseconds(times: Iterable<DispatchTime>): number {
   return [...times].reduce((sum, { runs, microseconds }) => sum + runs * microseconds, 0);
 }
@@ -39,11 +41,11 @@ export async function profile(
   only?: ReadonlySet<number>,
 ): Promise<Profile> {
   const module = await load(program, options);
-  const clock = module.device.features.has("timestamp-query") ? "gpu" : "wall";
+  const clock = clockOf(module.device);
   const numbers = new Map(everyDispatch(program).map((dispatch, number) => [dispatch, number]));
   const times: Profile["times"] = new Map();
   const measure = async (launch: Launch, plan: Plan, recorder: Recorder) => {
-    const samples = await timeAlone(program, launch, plan, recorder, clock);
+    const samples = await timeAlone(program, launch, plan, recorder, SAMPLES);
     const microseconds = samples[(SAMPLES - 1) / 2];
     return {
       runs: 0,
@@ -66,13 +68,14 @@ export async function profile(
 }
 
 /** Microseconds, in order. A dispatch may update its buffers in place, so they are put back. */
-async function timeAlone(
+export async function timeAlone(
   program: Program,
   launch: Launch,
   plan: Plan,
   recorder: Recorder,
-  clock: Profile["clock"],
+  count: number,
 ): Promise<number[]> {
+  const clock = clockOf(recorder.device);
   const { bindings } = program.kernels[launch.dispatch.kernel];
   const written = launch.dispatch.buffers
     .filter((_, k) => bindings[k].access === "read_write")
@@ -91,7 +94,7 @@ async function timeAlone(
     let repeats = 1;
     while (repeats < MOST_REPEATS && (await time(repeats)) < SAMPLE_MILLISECONDS) repeats *= 4;
     const samples: number[] = [];
-    while (samples.length < SAMPLES) samples.push((1000 * (await time(repeats))) / repeats);
+    while (samples.length < count) samples.push((1000 * (await time(repeats))) / repeats);
     return samples.sort((a, b) => a - b);
   } finally {
     for (const buffer of saved) buffer.destroy();

@@ -17,6 +17,7 @@ import { argumentTypes, fitArguments } from "./arguments.ts";
 import { adapterKnown, adapterTarget } from "./device.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
 import { compileIn, place } from "./place.ts";
+import { tuning } from "./winners.ts";
 import { adjust, attachments, opening, source, work } from "./workspace.ts";
 
 const TYPING_PAUSE_MS = 250;
@@ -86,6 +87,7 @@ export const goal = computed(() => {
     input_types: boundTypes.value?.split("\n") ?? null,
     parameters: parameters.value ? parameters.value.split("\n") : null,
     program_version: 2,
+    tuning: tuning.value,
     target: { ...adapterTarget.value, features },
     opt_level: optLevel,
     assume_finite: assumeFinite,

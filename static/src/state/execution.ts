@@ -32,7 +32,8 @@ export type Activity =
   | "Checking"
   | "Comparing"
   | "Generating"
-  | "Training";
+  | "Training"
+  | "Tuning";
 
 export const activity = signal<Activity | null>(null);
 export const results = signal<Results | null>(null);

@@ -9,6 +9,7 @@ import { appliedPattern } from "./approval.ts";
 import { argumentLines, fileOf } from "./arguments.ts";
 import { type Engine, engine } from "./engine.ts";
 import { enabledEdits } from "./kernel-edits.ts";
+import { tuning } from "./winners.ts";
 import { attachments, work } from "./workspace.ts";
 
 /** A new thing that answers depend on is a field here and a line in `snapshot`, and no more. */
@@ -23,6 +24,7 @@ export type Snapshot = Readonly<{
   options: Options;
   pattern: Pattern | null;
   kernels: readonly KernelEdit[];
+  tuning: typeof tuning.value;
   engine: Engine;
 }>;
 
@@ -41,6 +43,7 @@ export const snapshot = computed(
     options: work.value.options,
     pattern: appliedPattern.value,
     kernels: enabledEdits.value,
+    tuning: tuning.value,
     engine: engine.value,
   }),
 );

@@ -16,11 +16,12 @@ const CHANGES: Record<keyof Snapshot, string> = {
   function: "the function",
   arguments: "the arguments",
   files: "the files",
-  checkpoint: "checkpoint",
+  checkpoint: "the checkpoint",
   weights: "the weights",
   options: "the switches",
   pattern: "the pattern",
   kernels: "the edited kernels",
+  tuning: "the tuning",
   engine: "the engine",
 };
 

@@ -18,11 +18,13 @@ import {
 } from "../state/inspection.ts";
 import { findNonFinite, findNonFiniteUnfused, verdict } from "../state/non-finite.ts";
 import { chosenKernel, revealed, tab } from "../state/pointing.ts";
+import { tune } from "../state/tuning.ts";
 import { source } from "../state/workspace.ts";
 import { CompilerView } from "./compiler-view.tsx";
 import { dispatchButton, Graph } from "./graph.tsx";
 import { linesText, useSelectedLines } from "./source-lines.ts";
 import TensorView from "./tensor-view.tsx";
+import { TuningProgress } from "./tuning.tsx";
 
 const layout = signal<"Graph" | "Table">("Graph");
 
@@ -181,6 +183,13 @@ function Dispatches({ program }: { program: Program }) {
         <button type="button" onClick={measure}>
           Benchmark
         </button>
+        <button
+          type="button"
+          title="Time each heavy kernel's other schedules, and keep the best"
+          onClick={tune}
+        >
+          Tune
+        </button>
         <button type="button" onClick={() => findNonFinite(["NaN"])}>
           Find first NaN
         </button>
@@ -198,6 +207,7 @@ function Dispatches({ program }: { program: Program }) {
           This adapter has no timestamps, so these are wall times of many repeats.
         </p>
       )}
+      <TuningProgress />
       <Verdict />
       <div class="scrolling">
         {layout.value === "Graph" ? <Graph program={program} /> : <Table program={program} />}
