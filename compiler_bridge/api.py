@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from compiler_bridge.garbage import collecting_seldom
 from compiler_bridge.compilation import Compilation
+from compiler_bridge.garbage import collecting_seldom
 from compiler_bridge.limits import Limits
 from compiler_bridge.pipeline import pass_name, read_source, remaining_passes
 from compiler_bridge.program.assembly import assemble

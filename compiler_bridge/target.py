@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from compiler_bridge.profiles import PROFILES
 
-FEATURES = ("shader-f16", "subgroups")
+MATRIX_UNITS = "subgroup-matrix"
+FEATURES = ("shader-f16", "subgroups", MATRIX_UNITS)
 BINDING_SIZE = "maxStorageBufferBindingSize"
 DEFAULT_LIMITS = {
     "maxStorageBuffersPerShaderStage": 8,
@@ -19,6 +20,22 @@ DEFAULT_LIMITS = {
 }
 
 
+class MatrixShape(NamedTuple):
+    """An M x K by K x N product that matrix units take: of f16 into f32, or of bytes into words."""
+
+    dtype: str
+    m: int
+    n: int
+    k: int
+
+
+_NVIDIA_SHAPES = (
+    MatrixShape("f16", 16, 16, 16),
+    MatrixShape("i8", 16, 16, 32),
+    MatrixShape("ui8", 16, 16, 32),
+)
+
+
 @dataclass(frozen=True)
 class Target:
     """Optional features and limits, under WebGPU's names. A missing limit has its default."""
@@ -27,10 +44,16 @@ class Target:
     limits: Mapping[str, int] = field(default_factory=dict)
     profile: str = "discrete"
     """The class of device that schedules are chosen for."""
+    matrix_shapes: tuple[MatrixShape, ...] = _NVIDIA_SHAPES
+    subgroup_size: int = 32
+    """These two count only with matrix units, and must then be the adapter's."""
 
     def __post_init__(self) -> None:
         if self.profile not in PROFILES:
             raise ValueError(f"unknown profile {self.profile!r}; known: {', '.join(PROFILES)}")
+        sizes = [self.subgroup_size, *(n for shape in self.matrix_shapes for n in shape[1:])]
+        if not all(n in (4, 8, 16, 32, 64, 128) for n in sizes):
+            raise ValueError("subgroup_size and matrix_shapes need powers of two from 4 to 128")
         for feature in self.features:
             if feature not in FEATURES:
                 raise ValueError(f"unknown feature {feature!r}; known: {', '.join(FEATURES)}")
@@ -46,6 +69,8 @@ class Target:
             tuple(data.get("features", ())),
             dict(data.get("limits", {})),
             data.get("profile", cls.profile),
+            tuple(map(MatrixShape._make, data.get("matrix_shapes", cls.matrix_shapes))),
+            data.get("subgroup_size", cls.subgroup_size),
         )
 
     def limit(self, name: str) -> int:

@@ -7,7 +7,7 @@ from compiler_bridge.ir.elements import register_dtype, split_vector
 from compiler_bridge.ir.index import bounds, product
 from compiler_bridge.ir.ops import Op, walk
 
-_COOPERATIVE = ("kernel.barrier", "kernel.uniform_load", "kernel.subgroup")
+_COOPERATIVE = ("kernel.barrier", "kernel.uniform_load", "kernel.subgroup", "kernel.builtin")
 
 
 def workgroup_bytes(launch: Op) -> int:

@@ -24,6 +24,7 @@ from compiler_bridge.ir.definitions.definition import (
     Place,
     require,
 )
+from compiler_bridge.ir.definitions.matrix_ops import matrix_of
 from compiler_bridge.ir.definitions.shapes import counts, has_dtype, same_types
 from compiler_bridge.ir.elements import ELEMENTS, split_vector
 from compiler_bridge.ir.index import Expr, Index, Var, variables
@@ -101,6 +102,7 @@ class _Verifier:
     def _type(self, x: Value, owner: Op, place: Place) -> None:
         type, (lanes, lane) = x.type, split_vector(x.type.dtype)
         is_register = lane in _REGISTERS and lanes in (1, 2, 4)
+        is_register |= type.container == "scalar" and matrix_of(type.dtype) is not None
         # Push constants are picked by constant indices, and fetched by a prologue's own types.
         is_lowered = place != Place.HOST and type.dtype != "index"
         if type.container == "scalar":

@@ -34,9 +34,9 @@ from compiler_bridge.ir.ops import (
     users,
     walk,
 )
-from compiler_bridge.ir.rewriting import remove_dead_ops
+from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.types import scalar, tensor
-from compiler_bridge.legalize.packing import packed_word, unpacked
+from compiler_bridge.legalize.packing import packed_word, repacked_word, unpacked
 from compiler_bridge.schedules.builder import KernelBuilder
 
 ATOMIC = "atomic<i32>"
@@ -151,6 +151,9 @@ class _Rewriter(KernelBuilder):
             if op.regions:
                 self._rewrite_regions(op)
             layout = self.layouts.get(op.inputs[0]) if op.inputs and "indices" in op.attrs else None
+            if op.name == "wgsl.call" and (word := repacked_word(op)):
+                replace(op, [word])
+                continue
             if layout is None or _is_plain(op, layout):
                 append(self.block, op)
                 continue

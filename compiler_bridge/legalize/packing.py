@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Literal
 
+from compiler_bridge.ir.core import number
 from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_BITS
 from compiler_bridge.ir.index import Index
-from compiler_bridge.ir.ops import Value
+from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.ir.types import is_float
 from compiler_bridge.legalize.float_bits import bits_function
 from compiler_bridge.schedules.builder import KernelBuilder
@@ -47,3 +48,24 @@ def packed_word(b: KernelBuilder, elements: Sequence[Value], dtype: str, bits: i
             x = b.op("arith.andi", x, b.index(2**bits - 1))
         fields.append(b.op("arith.shli", x, b.index(place * bits)) if place else x)
     return reduce(lambda x, y: b.op("arith.ori", x, y), fields)
+
+
+def repacked_word(call: Op) -> Value | None:
+    """The word that a call packs, if its operands are that word's own elements, in order."""
+    if call.callee not in ("f16_word", "i8_word"):
+        return None
+    sources = set()
+    for place, x in enumerate(call.inputs):
+        op = producer(x)
+        if call.callee == "f16_word":
+            pair = (
+                producer(op.inputs[0])
+                if op and op.attrs.get("static_position") == [place]
+                else None
+            )
+            sources.add(pair.inputs[0] if pair and pair.attrs.get("callee") == "f16_pair" else None)
+        elif op and op.name == "arith.shrsi" and place and number(op.inputs[1]) == 8 * place:
+            sources.add(op.inputs[0])
+        else:
+            sources.add(None if place else x)
+    return sources.pop() if len(sources) == 1 else None

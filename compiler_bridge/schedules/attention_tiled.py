@@ -264,7 +264,7 @@ class _Builder:
 
     def _put_column(self, elements: Sequence[Value]) -> None:
         """Write one number for each of the thread's queries to its own line of the weights' tile."""
-        b, (_, tile, _, y, x) = self.b, self.mixing
+        b, tile, y, x = self.b, self.mixing.rows, self.mixing.y, self.mixing.x
         for n in range(len(elements) // VECTOR):
             four = b.vector(elements[n * VECTOR : (n + 1) * VECTOR])
             b.store(tile.array, x * tile.layout.line + tile.layout.quad(y, n), four)
@@ -285,7 +285,7 @@ class _Builder:
         return weighted
 
     def _finish(self, totals: Values, weighted: Values) -> None:
-        b, (_, tile, _, y, _) = self.b, self.mixing
+        b, tile, y = self.b, self.mixing.rows, self.mixing.y
         b.comment("Add up each query's weights, divide by them, and store the results.")
         self._put_column(totals)
         b.barrier()

@@ -19,6 +19,7 @@ from compiler_bridge.ir.elements import vector_dtype
 from compiler_bridge.ir.index import Index, Var, ceil_divide
 from compiler_bridge.ir.ops import Value, yielded
 from compiler_bridge.ir.types import scalar
+from compiler_bridge.schedules.narrow_factors import NarrowProduct
 from compiler_bridge.schedules.points import LaunchBuilder, point_at
 
 
@@ -64,23 +65,28 @@ def define_fetch(
     size: int,
     depth: int,
     along_sum: bool,
+    narrow: NarrowProduct | None = None,
 ) -> None:
     """A function that gives one vector of a factor's tile, which is `size` by `depth`.
 
     Its indices are the batch, the row or column, the tile's number along the sum, and the step
-    within the tile. The one that the vector runs along counts vectors.
+    within the tile. The one that the vector runs along counts vectors. For a `narrow` product, each
+    lane is a word of neighbouring steps.
     """
+    packed = narrow.per_word if narrow else 1
     free_lanes, sum_lanes = (1, VECTOR) if along_sum else (VECTOR, 1)
     indices = {
         "batch": point_count(contraction.batch),
         "free": padded(factor.free, size) // free_lanes,
-        "tile": ceil_divide(point_count(contraction.summed), depth),
+        "tile": ceil_divide(point_count(contraction.summed), depth * packed),
         "k": depth // sum_lanes,
     }
     with b.function(name, indices) as (batch, free, tile, k):
         free, k = free * free_lanes, tile * depth + k * sum_lanes
         places = [(free, k + n) if along_sum else (free + n, k) for n in range(VECTOR)]
-        b.end([b.vector(fetch_elements(b, contraction, factor, batch, places))])
+        places = [(own, step * packed + n) for own, step in places for n in range(packed)]
+        elements = fetch_elements(b, contraction, factor, batch, places)
+        b.end([b.vector(narrow.words(b, elements) if narrow else elements)])
 
 
 def define_store(

@@ -9,6 +9,7 @@ from compiler_bridge.analysis.rounding import ceiling
 from compiler_bridge.ir.core import VECTOR
 from compiler_bridge.ir.index import Index, bounds
 from compiler_bridge.ir.ops import Value, set_name
+from compiler_bridge.schedules.narrow_factors import NarrowProduct
 from compiler_bridge.schedules.points import LaunchBuilder, Values
 
 
@@ -97,6 +98,8 @@ class TileProduct(NamedTuple):
     columns: SharedTile
     y: Index
     x: Index
+    narrow: NarrowProduct | None = None
+    """Where it is given, the tiles hold words of four bytes."""
 
     @property
     def cells(self) -> list[tuple[int, int]]:
@@ -148,13 +151,15 @@ class TileProduct(NamedTuple):
             for j in range(quads):
                 right = b.vector(columns(j, k))
                 for i, a in enumerate(left):
-                    sums[i * quads + j] = _accumulate(b, a, right, sums[i * quads + j])
+                    sums[i * quads + j] = self._accumulate(a, right, sums[i * quads + j])
         return sums
 
-
-def _accumulate(b: LaunchBuilder, a: Value, right: Value, total: Value) -> Value:
-    left = b.broadcast(a, VECTOR)
-    if a.type.dtype == "f32":
-        # An H100 is 4% faster with the explicit fma.
-        return b.add("math.fma", (left, right, total), (total.type,)).result
-    return b.op("arith.addi", total, b.op("arith.muli", left, right))
+    def _accumulate(self, a: Value, right: Value, total: Value) -> Value:
+        b = self.b
+        if self.narrow:
+            return b.call(f"dot_{self.narrow.dtype}", a, right, total)
+        left = b.broadcast(a, VECTOR)
+        if a.type.dtype == "f32":
+            # An H100 is 4% faster with the explicit fma.
+            return b.add("math.fma", (left, right, total), (total.type,)).result
+        return b.op("arith.addi", total, b.op("arith.muli", left, right))

@@ -17,6 +17,7 @@ from compiler_bridge.ir.core import VECTOR, point_count
 from compiler_bridge.ir.elements import vector_dtype
 from compiler_bridge.ir.index import Index, ceil_divide, delinearize, minimum, product
 from compiler_bridge.ir.ops import Op, Value
+from compiler_bridge.schedules.narrow_factors import NarrowProduct, narrow_product
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder, Values
 from compiler_bridge.schedules.tile_edges import define_fetch, define_store, runs_along_sum
@@ -44,18 +45,22 @@ def candidates(nest: Nest) -> list[Parameters]:
 def build(nest: Nest, parameters: Parameters) -> Op:
     contraction, tile = nest.contraction, parameters.tile
     assert contraction is not None
+    # Bytes are multiplied four at a time, by a builtin that is newer than Program version 1.
+    narrow = narrow_product(contraction) if nest.storage == "packed" else None
+    narrow = narrow if narrow and narrow.dtype != "f16" else None
+    contraction = narrow.contraction if narrow else contraction
     grid = [
         point_count(contraction.batch),
         ceil_divide(point_count(contraction.rows.free), tile.rows),
         ceil_divide(point_count(contraction.columns.free), tile.columns),
     ]
     b = LaunchBuilder(nest, product(grid), tile.threads)
-    rows = shared_factor(b, "lhs", contraction, 0, tile)
-    columns = shared_factor(b, "rhs", contraction, 1, tile)
+    rows = shared_factor(b, "lhs", contraction, 0, tile, narrow=narrow)
+    columns = shared_factor(b, "rhs", contraction, 1, tile, narrow=narrow)
     define_store(b, contraction, tile.rows, tile.columns)
     names = ("batch", "tile_row", "tile_column")
     batch, tile_row, tile_column = map(b.let, names, delinearize(b.group, grid), grid)
-    tiles = thread_product(b, rows, columns)
+    tiles = thread_product(b, rows, columns)._replace(narrow=narrow)
     sums = sum_tiles(tiles, contraction, batch, (tile_row, tile_column), parameters.unrolled)
     b.comment("Finish this thread's sums, and store them.")
     store_sums(tiles, batch, tile_row, tile_column, sums)
@@ -73,6 +78,7 @@ def shared_factor(
     side: int,
     tile: Tile,
     least_size: int = 0,
+    narrow: NarrowProduct | None = None,
 ) -> SharedTile:
     """The array for the tile of the rows (side 0) or the columns, and a function that fetches it."""
     factor = (contraction.rows, contraction.columns)[side]
@@ -80,7 +86,9 @@ def shared_factor(
     layout = TileLayout.fetched(size, own, tile.depth, runs_along_sum(factor, contraction.summed))
     dtype = vector_dtype(VECTOR, factor.value.type.dtype)
     array = b.alloc(f"{name}_tile", max(layout.array_size, least_size), dtype)
-    define_fetch(b, f"fetch_{name}", contraction, factor, size, tile.depth, layout.along_sum)
+    define_fetch(
+        b, f"fetch_{name}", contraction, factor, size, tile.depth, layout.along_sum, narrow
+    )
     return SharedTile(name, layout, array)
 
 
@@ -101,7 +109,8 @@ def sum_tiles(
     b, sides, count = tiles.b, (tiles.rows, tiles.columns), len(tiles.cells)
     dtype, threads = tiles.rows.array.type.dtype, math.prod(x.layout.owners for x in sides)
     slots = [side.slots(b, threads) for side in sides]
-    steps = ceil_divide(point_count(contraction.summed), tiles.rows.layout.depth)
+    depth = tiles.rows.layout.depth * (tiles.narrow.per_word if tiles.narrow else 1)
+    steps = ceil_divide(point_count(contraction.summed), depth)
 
     def fetch(step: Index) -> list[Value]:
         return [

@@ -43,6 +43,8 @@ _CALLS = {
     "arith.extui": "i32({0})",
     "arith.sitofp": "f32({0})",
     "arith.bitcast": "bitcast<{type}>({0})",
+    "kernel.matrix_multiply": "subgroupMatrixMultiplyAccumulate({0}, {1}, {2})",
+    "kernel.matrix_zero": "{type}()",
     "math.absf": "abs({0})",
     "math.absi": "abs({0})",
     "math.floor": "floor({0})",

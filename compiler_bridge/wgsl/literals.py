@@ -6,6 +6,7 @@ import math
 import struct
 from functools import cache, lru_cache
 
+from compiler_bridge.ir.definitions.matrix_ops import matrix_of
 from compiler_bridge.ir.dense import Number, representable
 from compiler_bridge.ir.elements import FLOAT_PAIR, WORD_PAIR, register_dtype, split_vector
 from compiler_bridge.ir.index import INT32_MIN
@@ -16,6 +17,9 @@ _LARGEST = (2 - 2.0**-23) * 2.0**127
 
 @cache
 def type_name(dtype: str) -> str:
+    if matrix := matrix_of(dtype):
+        element = matrix.element.replace("ui", "u")
+        return f"subgroup_matrix_{matrix.use}<{element}, {matrix.columns}, {matrix.rows}>"
     lanes, lane = split_vector(register_dtype(dtype))
     return f"vec{lanes}{lane[0]}" if lanes > 1 else "bool" if lane == "i1" else lane
 

@@ -14,15 +14,19 @@ from compiler_bridge.wgsl.code import Expression, printable
 from compiler_bridge.wgsl.literals import type_name
 from compiler_bridge.wgsl.statements import Globals, Statements, array_type
 
-_FEATURES = {"f16": "shader-f16", "subgroups": "subgroups"}
+_MATRICES = "chromium_experimental_subgroup_matrix"
+_FEATURES = {"f16": "shader-f16", "subgroups": "subgroups", _MATRICES: _MATRICES.replace("_", "-")}
 _PARAMETERS = (
     "@builtin(workgroup_id) group_id: vec3u",
     "@builtin(local_invocation_index) local_id: u32",
 )
-_SUBGROUP_PARAMETERS = (
-    "@builtin(subgroup_invocation_id) subgroup_lane: u32",
-    "@builtin(subgroup_size) subgroup_size: u32",
-)
+_BUILTINS = {
+    "subgroup_lane": "subgroup_invocation_id",
+    "subgroup_size": "subgroup_size",
+    "subgroup_id": "subgroup_id",
+}
+# A matrix's offset differs between subgroups, which WGSL's analysis takes for a difference within.
+_TRUSTED_UNIFORMITY = "diagnostic(off, chromium.subgroup_matrix_uniformity);"
 _OPAQUE_ZERO = (
     "// Always 0, but the driver cannot know that, so it folds nothing away.",
     "var<private> opaque_zero: i32;",
@@ -65,12 +69,17 @@ def print_shader(
     if reached.uses_opaque_zero:
         declarations += _OPAQUE_ZERO
         main.lines.insert(0, "  opaque_zero = i32(group_id.z);")
-    uses_subgroups = "kernel.subgroup" in by_name or "kernel.builtin" in by_name
-    extensions = ["subgroups"] * uses_subgroups + reached.extensions
-    parameters = ",\n        ".join(_PARAMETERS + _SUBGROUP_PARAMETERS * uses_subgroups)
+    builtins = dict.fromkeys(op.kind for op in by_name.get("kernel.builtin", ()))
+    extensions = ["subgroups"] * bool(builtins or "kernel.subgroup" in by_name) + reached.extensions
+    if matrices := by_name.get("kernel.matrix_load"):
+        has_f16 = any(op.result.type.dtype.endswith("f16>") for op in matrices)
+        extensions = list(dict.fromkeys([*extensions, *["f16"] * has_f16, _MATRICES]))
+    directives = [f"enable {name};" for name in extensions] + [_TRUSTED_UNIFORMITY] * bool(matrices)
+    own = (f"@builtin({_BUILTINS[name]}) {name}: u32" for name in builtins)
+    parameters = ",\n        ".join([*_PARAMETERS, *own])
     parts = [
         "\n".join(f"// {printable(line)}" for line in header),
-        "\n".join(f"enable {extension};" for extension in extensions),
+        "\n".join(directives),
         "\n".join(declarations),
         _with_body(
             f"@compute @workgroup_size({launch.vars[1].extent})\nfn main({parameters})", main

@@ -146,6 +146,18 @@ class Statements(Code):
             self.add(f"if {outcome}.exchanged {{ break; }}")
             self.add(f"{old} = {outcome}.old_value;")
 
+    def _matrix_load(self, op: Op) -> None:
+        array, offset = (self.values[x].text for x in op.inputs)
+        order = "col_major" if op.attrs["column_major"] else "row_major"
+        callee = f"subgroupMatrixLoad<{type_name(op.result.type.dtype)}, {order}>"
+        self._define(op, "matrix", f"{callee}(&{array}, u32({offset}), {op.attrs['stride']}u)")
+
+    def _matrix_store(self, op: Op) -> None:
+        array, offset, matrix = (self.values[x].text for x in op.inputs)
+        self.add(
+            f"subgroupMatrixStore<row_major>(&{array}, u32({offset}), {matrix}, {op.attrs['stride']}u);"
+        )
+
     def _call(self, op: Op) -> None:
         given = [*self._indices(op), *(self.values[x] for x in own_operands(op))]
         text = f"{self.shared.functions[op.callee]}({', '.join(x.argument for x in given)})"
@@ -260,6 +272,8 @@ _STATEMENTS: dict[str, Callable[[Statements, Op], None]] = {
     "kernel.function": lambda code, op: None,
     "kernel.let": Statements._let,
     "kernel.load": Statements._load,
+    "kernel.matrix_load": Statements._matrix_load,
+    "kernel.matrix_store": Statements._matrix_store,
     "kernel.store": Statements._store,
     "kernel.uniform_load": Statements._uniform_load,
     "kernel.update": Statements._update,

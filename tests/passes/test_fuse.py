@@ -41,8 +41,8 @@ def test_rows_are_found_through_a_reshape(run):
     assert_close(run(source, x)[0], x + softmax(x.reshape(6, 40), 1).reshape(x.shape))
 
 
-def test_attention_is_three_kernels():
-    source = module(ops.attention, *[(12, 512, 64)] * 3)
+def test_attention_over_a_few_keys_is_three_kernels():
+    source = module(ops.attention, *[(12, 48, 64)] * 3)
     assert kinds(source) == ["contraction", "rows", "contraction"]
 
 

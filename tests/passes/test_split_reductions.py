@@ -24,7 +24,7 @@ def test_a_sum_of_unknown_length_is_split():
 
 
 def test_a_skinny_product_is_split_and_keeps_its_epilogue(run):
-    shapes = (8, 3001), (3001, 20)
+    shapes = (18, 3001), (3001, 20)
     source = module(lambda f, a, b: f.map("abs", ops.matmul(f, a, b)), *shapes)
     a, b = arrays(*shapes)
     assert kinds(source) == ["contraction", "columns"]

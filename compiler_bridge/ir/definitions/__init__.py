@@ -8,6 +8,7 @@ from __future__ import annotations
 from compiler_bridge.ir.definitions.definition import Definition, Effect
 from compiler_bridge.ir.definitions.dispatch_ops import DISPATCH_OPS
 from compiler_bridge.ir.definitions.kernel_ops import KERNEL_OPS
+from compiler_bridge.ir.definitions.matrix_ops import MATRIX_OPS
 from compiler_bridge.ir.definitions.scalar_ops import REGISTER_OPS, SCALAR_OPS
 from compiler_bridge.ir.definitions.tensor_ops import TENSOR_OPS
 from compiler_bridge.ir.ops import Op, walk
@@ -15,6 +16,7 @@ from compiler_bridge.ir.ops import Op, walk
 DEFINITIONS: dict[str, Definition] = {
     **TENSOR_OPS,
     **KERNEL_OPS,
+    **MATRIX_OPS,
     **DISPATCH_OPS,
     **SCALAR_OPS,
     **REGISTER_OPS,

@@ -192,11 +192,11 @@ KERNEL_OPS: dict[str, Definition] = {
         effect=Effect.READS,
     ),
     "kernel.builtin": Definition(
-        "The size of the thread's subgroup, or its lane in it",
+        "The size of the thread's subgroup, its lane in it, or the subgroup's number",
         "-> i32",
         _builtin,
         Place.THREAD,
-        {"kind": one_of("subgroup_size", "subgroup_lane")},
+        {"kind": one_of("subgroup_size", "subgroup_lane", "subgroup_id")},
         effect=Effect.READS,
     ),
     "kernel.let": _in_order(

@@ -146,7 +146,7 @@ class StageParser(Parser):
             self.expect("atomic", "<", "i32", ">")
             return scalar("atomic<i32>")
         type = super()._new_type()
-        return scalar(str(type)) if type.container == "vector" else type
+        return scalar(str(type)) if type.container in ("vector", "opaque") else type
 
     def _shaped(self, container: str) -> Type:
         if container != "tensor":

@@ -34,3 +34,22 @@ fn multiply_high(a: u32, b: u32) -> u32 {
   let second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
   return (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
 }
+
+// A word of four bytes, the first in its lowest bits.
+fn i8_word(a: i32, b: i32, c: i32, d: i32) -> i32 {
+  return (a & 0xff) | ((b & 0xff) << 8u) | ((c & 0xff) << 16u) | (d << 24u);
+}
+
+// total, with the dot product of the bytes of `left` and those of each lane of `right`.
+fn dot_i8(left: i32, right: vec4i, total: vec4i) -> vec4i {
+  let a = u32(left);
+  let b = vec4u(right);
+  return total + vec4(dot4I8Packed(a, b.x), dot4I8Packed(a, b.y), dot4I8Packed(a, b.z), dot4I8Packed(a, b.w));
+}
+
+fn dot_ui8(left: i32, right: vec4i, total: vec4i) -> vec4i {
+  let a = u32(left);
+  let b = vec4u(right);
+  let dots = vec4(dot4U8Packed(a, b.x), dot4U8Packed(a, b.y), dot4U8Packed(a, b.z), dot4U8Packed(a, b.w));
+  return total + vec4i(dots);
+}
