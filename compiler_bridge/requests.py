@@ -51,6 +51,7 @@ def _tensor_ir(
         limits=limits,
         parameters=request.get("parameters") or (),
         program_version=2,
+        has_f64=True,
     )
     return lower_to_tensors(request["source"], compilation, patterns)
 
@@ -72,8 +73,6 @@ def answer(
         program = compile_mlir(
             source, target=target, limits=limits, patterns=patterns or {}, **options
         )
-        if request.get("tensor_ir"):
-            reply["tensor_ir"] = _tensor_ir(request, target, limits, patterns or {})
     except CompileError as error:
         diagnostics = error.diagnostics
     else:
@@ -81,6 +80,12 @@ def answer(
         reply["program"] = program.to_json()
         if request.get("stages"):
             reply["stages"] = program.stages
+    if request.get("tensor_ir"):
+        try:
+            reply["tensor_ir"] = _tensor_ir(request, target, limits, patterns or {})
+        except CompileError as error:
+            reply.pop("program", None)
+            diagnostics = error.diagnostics
     reply["diagnostics"] = [diagnostic.to_json() for diagnostic in diagnostics]
     if request.get("values"):
         reply["values"] = outline(source, limits)

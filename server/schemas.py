@@ -157,6 +157,7 @@ class SourceValue(BaseModel):
 class Refused(BaseModel):
     diagnostics: list[Diagnostic] = Field(min_length=1)
     functions: list[Signature] = Field(default=[], description="Where the module could be read.")
+    tensor_ir: dict[str, Any] = Field(default={}, description="Where only the GPU is refused.")
     values: list[SourceValue] = Field(default=[], description="Where the request asked for them.")
 
 

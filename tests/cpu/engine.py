@@ -23,7 +23,8 @@ class CpuEngine:
         self.page = page
 
     def __call__(self, source, *arrays, **options):
-        ir = lower_to_tensors(source, Compilation(opt_level=0, program_version=2, **options), {})
+        compilation = Compilation(opt_level=0, program_version=2, has_f64=True, **options)
+        ir = lower_to_tensors(source, compilation, {})
         dtypes = [port["dtype"] for port in ir["inputs"]]
         pairs = zip(arrays, dtypes, strict=True)
         inputs = [encode(np.asarray(x, HOST_DTYPES[dtype]), dtype) for x, dtype in pairs]

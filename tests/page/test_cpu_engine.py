@@ -121,3 +121,17 @@ def test_check_names_the_op_of_a_kernel_with_a_planted_fault(player):
     expect(report.get_by_role("img")).to_have_count(3)
     player.arguments.fill("4xf32=1\n3xf32=1")
     expect(report).to_have_count(0)
+
+
+def test_the_cpu_runs_a_function_that_the_gpu_is_refused(without_gpu):
+    player = without_gpu
+    source = """func.func @main(%z: tensor<complex<f64>>) -> tensor<2xcomplex<f32>> {
+      %bits = stablehlo.bitcast_convert %z : (tensor<complex<f64>>) -> tensor<2xcomplex<f32>>
+      return %bits : tensor<2xcomplex<f32>>
+    }"""
+    player.start_with(source, "complex<f64>=0.1 0.7")
+    player.run("2xcomplex<f32>=")
+    assert player.result().tobytes() == np.complex128(0.1 + 0.7j).tobytes()
+    player.write(source.replace("bitcast_convert", "unheard_of"))
+    player.press("Run")
+    expect(player.failure).to_contain_text("does not compile")

@@ -1,11 +1,11 @@
-// Work on the GPU: one task at a time, which Stop or the next task ends.
+// Work on an engine: one task at a time, which Stop or the next task ends.
 
 import { signal } from "@preact/signals";
 import { type Module, type Printed, RunError, type Tensor } from "../../runtime.js";
 import { formatValue } from "../values/index.ts";
 import { cancelCompile, program } from "./compilation.ts";
 import { engine } from "./engine.ts";
-import { type Job, prepare } from "./job.ts";
+import { asJob, type Call, type Job, prepare } from "./job.ts";
 import { type LoadedModule, moduleFor, unload } from "./loaded-module.ts";
 import { messageOf } from "./notices.ts";
 import { type Answer, changesSince, type Snapshot, snapshot, whileCurrent } from "./snapshot.ts";
@@ -44,6 +44,7 @@ export interface Turn {
   signal: AbortSignal;
   /** Compiles the work as it now stands. */
   nextJob(): Promise<Job>;
+  nextCall(): Promise<Call>;
   /** Shows an error as the failure of the last job. */
   report(error: unknown): void;
 }
@@ -63,9 +64,11 @@ export function stop(): void {
 
 function newTurn(signal: AbortSignal): Turn {
   let of: Snapshot = snapshot.peek();
+  const nextCall = () => prepare(signal, (taken) => (of = taken));
   return {
     signal,
-    nextJob: () => prepare(signal, (taken) => (of = taken)),
+    nextCall,
+    nextJob: () => nextCall().then(asJob),
     report(error) {
       const line = error instanceof RunError ? error.line : undefined;
       lastFailure.value = { of, message: messageOf(error).replace(`line ${line}: `, ""), line };
@@ -96,7 +99,7 @@ export function perform(doing: Activity, task: (turn: Turn) => Promise<void>): P
 }
 
 export function showResults(
-  job: Job,
+  job: Call,
   module: LoadedModule,
   tensors: Tensor[],
   step?: number,
@@ -106,7 +109,7 @@ export function showResults(
   const lines = tensors.map((tensor) => formatValue(tensor));
   const text = [...(printed ? [printed.replace(/\n$/, "")] : []), ...lines].join("\n");
   const { of, program, unedited } = job;
-  const edited = program.kernels.filter(({ wgsl }, k) => wgsl !== unedited.kernels[k].wgsl);
+  const edited = program?.kernels.filter(({ wgsl }, k) => wgsl !== unedited?.kernels[k].wgsl) ?? [];
   const editedKernels = of.engine === "gpu" ? edited.length : 0;
   results.value = { of, tensors, text, memrefs, times: module.times, step, editedKernels };
   lastFailure.value = null;
@@ -116,12 +119,14 @@ export function showResults(
 let behind = false;
 
 export function run(): Promise<void> {
-  return perform("Running", async ({ nextJob, signal }) => {
+  return perform("Running", async ({ nextCall, signal }) => {
     do {
       behind = false;
-      const job = await nextJob();
+      const job = await nextCall();
+      // A wrong argument is told at once, but not ahead of a source that does not compile.
+      if (job.program) job.inputs();
+      const module = await moduleFor(job.of.engine === "gpu" ? asJob(job) : job);
       const inputs = job.inputs();
-      const module = await moduleFor(job);
       const tensors = await module.run(inputs, { signal }).catch((error) => {
         // What was printed before an assertion failed tells why it did.
         const isAssertion = error instanceof RunError && error.kind === "assertion";

@@ -14,20 +14,26 @@ import { connect, largestBuffer } from "./device.ts";
 import { withEdits } from "./kernel-edits.ts";
 import { type Answer, type Snapshot, snapshot } from "./snapshot.ts";
 
-/** A snapshot that compiles. */
-export interface Compiled extends Answer {
+interface Invocation extends Answer {
   goal: Goal;
   reply: CompileReply;
+  /** Throws where an argument is wrong. */
+  inputs(): Tensor[];
+}
+
+/** A snapshot that compiles. */
+export interface Compiled extends Invocation {
   /** With the visitor's own kernels, and without them. */
   program: Program;
   unedited: Program;
-  /** Throws where an argument is wrong. */
-  inputs(): Tensor[];
 }
 
 export interface Job extends Compiled {
   signal: AbortSignal;
 }
+
+/** A job that may have no Program: the CPU engine runs some functions that the GPU is refused. */
+export type Call = Invocation & Partial<Compiled> & Pick<Job, "signal">;
 
 let parsed: { of: Snapshot; called: Signature; tensors: Tensor[] } | undefined;
 
@@ -76,32 +82,46 @@ export function unlessStopped<T>(waiting: Promise<T>, signal: AbortSignal): Prom
   });
 }
 
-function refusalOf({ diagnostics, pattern }: CompileReply): RunError {
+export function refusalOf({ diagnostics, pattern }: CompileReply): RunError {
   const first = diagnostics.find(({ severity }) => severity === "error");
   const isPatterns = pattern?.error || first?.message.startsWith("your pattern");
   const cause = isPatterns ? "Your pass failed" : "The source does not compile";
   return new RunError("program", `${cause}: ${first?.message}`, first?.line);
 }
 
-/** Null until the work as it stands has compiled. */
-export const currentCompile = computed((): Compiled | null => {
+const invocation = computed((): Invocation | null => {
   const [of, reply, called] = [snapshot.value, currentReply.value, signature.value];
-  if (!reply?.program || !called) return null;
+  if (!reply?.functions || !called) return null;
   const inputs = () => {
     checkSizes(of, called);
     return readArguments(of, called);
   };
-  const program = withEdits(reply.program, of.kernels);
-  return { of, goal: goal.value, reply, program, unedited: reply.program, inputs };
+  return { of, goal: goal.value, reply, inputs };
+});
+
+/** Null until the work as it stands has compiled. */
+export const currentCompile = computed((): Compiled | null => {
+  const unedited = invocation.value?.reply.program;
+  if (!invocation.value || !unedited) return null;
+  return {
+    ...invocation.value,
+    unedited,
+    program: withEdits(unedited, invocation.value.of.kernels),
+  };
 });
 
 /** `taken` is told the snapshot first, since a failure to prepare belongs to it too. */
-export async function prepare(signal: AbortSignal, taken: (of: Snapshot) => void): Promise<Job> {
+export async function prepare(signal: AbortSignal, taken: (of: Snapshot) => void): Promise<Call> {
   const reply = await unlessStopped(compiled(), signal);
   taken(snapshot.value);
   if (!reply) throw new Error("Nothing ran, since the source has not been compiled.");
-  if (!currentCompile.value) throw refusalOf(reply);
-  return { ...currentCompile.value, signal };
+  if (!invocation.value) throw refusalOf(reply);
+  return { ...invocation.value, ...currentCompile.value, signal };
+}
+
+export function asJob(call: Call): Job {
+  if (!call.program) throw refusalOf(call.reply);
+  return call as Job;
 }
 
 /** What `load` takes to put this job's program on the GPU. */

@@ -5,7 +5,7 @@ import { load, Module, rawBytes, readWeights } from "../../runtime.js";
 import type { CpuModule } from "../cpu/module.ts";
 import { progress, weightOptions } from "./checkpoint.ts";
 import { connect } from "./device.ts";
-import { type Job, loadOptions, unlessStopped } from "./job.ts";
+import { asJob, type Call, type Job, loadOptions, refusalOf, unlessStopped } from "./job.ts";
 
 export type LoadedModule = Module | CpuModule;
 
@@ -19,11 +19,12 @@ export function unload(): void {
   loadedModule.value = null;
 }
 
-export async function loadOnCpu({ of, goal, signal }: Job): Promise<CpuModule> {
+export async function loadOnCpu({ of, goal, program, signal }: Call): Promise<CpuModule> {
   const request = { ...goal.request, values: false, tensor_ir: true };
   const asked = Promise.all([goal.compiler.compile(request, signal), import("../cpu/module.ts")]);
-  const [{ tensor_ir: ir, diagnostics }, { CpuModule }] = await unlessStopped(asked, signal);
-  if (!ir) throw new Error(`The CPU engine cannot run this: ${diagnostics[0].message}`);
+  const [reply, { CpuModule }] = await unlessStopped(asked, signal);
+  const { tensor_ir: ir, diagnostics } = reply;
+  if (!ir) throw program ? new Error(`Nothing ran: ${diagnostics[0].message}.`) : refusalOf(reply);
   const holes = ir.constants.filter(({ data }) => data === null);
   const resources = Object.fromEntries(
     holes.map(({ resource, count, dtype }) => [resource, new Uint8Array(rawBytes(count, dtype))]),
@@ -47,13 +48,18 @@ async function loadOnGpu(job: Job): Promise<Module> {
   }
 }
 
-export function loadFor(job: Job): Promise<LoadedModule> {
-  return job.of.engine === "cpu" ? loadOnCpu(job) : loadOnGpu(job);
+export function loadFor(job: Call): Promise<LoadedModule> {
+  return job.of.engine === "cpu" ? loadOnCpu(job) : loadOnGpu(asJob(job));
 }
 
-export async function moduleFor(job: Job): Promise<LoadedModule> {
+export async function moduleFor(job: Call): Promise<LoadedModule> {
   const { weights, checkpoint, engine } = job.of;
-  const from = [job.program, weights, checkpoint, engine === "gpu" && (await connect())];
+  const from = [
+    job.program ?? job.goal,
+    weights,
+    checkpoint,
+    engine === "gpu" && (await connect()),
+  ];
   const loaded = loadedModule.peek();
   if (loaded && loadedFrom.every((part, k) => part === from[k])) return loaded;
   unload();

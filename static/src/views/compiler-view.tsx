@@ -64,7 +64,7 @@ function Switches() {
       ))}
       {program.value && (
         <span class="muted end" id="counts">
-          {!isBuilt.value && <span class="late">Before your last change: </span>}
+          {!isBuilt.value && <span class="late">Outdated: </span>}
           {counted(program.value.kernels.length, "kernel")},{" "}
           {counted(dispatches(program.value.commands).length, "dispatch", "dispatches")}
           {atLoad > 0 && `, ${atLoad} more at load`}

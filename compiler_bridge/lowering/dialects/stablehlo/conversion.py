@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.ir.types import bit_width, is_complex, is_unsigned, signless
+from compiler_bridge.ir.types import bit_width, is_complex, is_unsigned, part_dtype, signless
 from compiler_bridge.lowering.dialects.stablehlo.attributes import operand_dtype, result_dtype
 from compiler_bridge.lowering.idioms.integer_division import to_signed
 
@@ -57,10 +57,32 @@ def join_bits(b: Lowering, x: Value, dtype: str) -> Value:
     return b.generate(x.type.shape[:-1], element)
 
 
+def _recast_complex(b: Lowering, x: Value, dtype: str) -> Value:
+    """The bits of a complex<f64> are two complex<f32>: its real part's, then its imaginary one's."""
+
+    def joined(parts: Value) -> Value:
+        def element(i: Sequence[Index]) -> Value:
+            real, imaginary = (b.load(parts, [*i, k]) for k in range(2))
+            return b.op("complex.create", real, imaginary, dtype=dtype)
+
+        return b.generate(parts.type.shape[:-1], element)
+
+    def part(i: Sequence[Index]) -> Value:
+        z, own = b.load(x, i[:-1]), part_dtype(x.type.dtype)
+        real, imaginary = (b.op(f"complex.{name}", z, dtype=own) for name in ("re", "im"))
+        return b.select(b.less(i[-1], 1), real, imaginary)
+
+    recast = split_bits if dtype == "complex<f32>" else join_bits
+    return joined(recast(b, b.generate([*x.type.shape, 2], part), part_dtype(dtype)))
+
+
 def _bitcast(b: Lowering, op: Op, x: Value) -> Value:
     source, target = x.type.dtype, signless(result_dtype(op))
     if source == target:
         return x
+    # With f64 computed in f32, half of these parts would be made of bits that are lost.
+    if is_complex(source) and is_complex(target) and b.compilation.has_f64:
+        return _recast_complex(b, x, target)
     if is_complex(source) or is_complex(target):
         raise Refusal(f"the bits of {source} cannot be read as {target}")
     if source == "f64":
