@@ -35,6 +35,8 @@ class Compilation:
     donated: set[Value] = field(default_factory=set)
     """The arguments, as they are lowered, whose memory a result may take."""
     tuning: Tuning | None = None
+    has_f64: bool = False
+    """Whether what will run the IR computes f64 in full, as the CPU engine does."""
     has_word_storage: bool = False
     """Whether a stage that is being resumed has laid out its buffers as version 1 does."""
 

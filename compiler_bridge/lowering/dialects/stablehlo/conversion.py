@@ -58,7 +58,7 @@ def join_bits(b: Lowering, x: Value, dtype: str) -> Value:
 
 
 def _recast_complex(b: Lowering, x: Value, dtype: str) -> Value:
-    """The bits of a complex<f64> are two complex<f32>: its real part's, then its imaginary one's."""
+    """The bits of a complex<f64> are two complex<f32>: one from each of its parts."""
 
     def joined(parts: Value) -> Value:
         def element(i: Sequence[Index]) -> Value:
