@@ -115,3 +115,24 @@ def test_a_stage_keeps_its_program_version():
     assert compile_mlir(text).version == 2
     x = np.float32([[0, 0]])
     assert load(compile_mlir(text))(x)[0].tolist() == [[0.5, 0.5]]
+
+
+def test_a_variable_with_one_value_may_be_used(run):
+    text = SCALE.replace(
+        "arith.addf %a, %a : f32",
+        """core.reduce (k < 1) iter_args(%s = %a) -> f32 {
+        %c = core.load %x[k] : f32
+        %t = arith.addf %s, %c : f32
+        core.yield %t
+      } combiner {
+      ^bb0(%l: f32, %r: f32):
+        %j = arith.addf %l, %r : f32
+        core.yield %j
+      }""",
+    )
+    assert run(text, np.float32([1, 2, 3]))[0].tolist() == [4, 3, 2]
+
+
+def test_buffers_alone_do_not_say_what_is_returned(refusal):
+    text = stage(SCALE, "assign-buffers").replace("result_types", "unknown")
+    assert "needs result_types" in refusal(text)[0].message

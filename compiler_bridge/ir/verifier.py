@@ -174,7 +174,9 @@ class _Verifier:
         """What must hold between an op and those that it names or holds."""
         if place == Place.MODULE:
             require(self.symbols[op.sym_name] is op, f"@{op.sym_name} is defined twice")
-        if op.name == "core.dispatch":
+        if op.name == "core.function" and self.level == Level.BUFFERS:
+            require("result_types" in op.attrs, "it yields buffers, so it needs result_types")
+        elif op.name == "core.dispatch":
             for name in filter(None, (op.kernel, op.attrs.get("variant"))):
                 self._dispatch(op, name)
         elif op.name == "core.load":

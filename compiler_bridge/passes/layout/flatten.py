@@ -99,6 +99,8 @@ def simplify_domain(loop: Op, reorder: bool = False) -> None:
     domain: list[Var] = [var for var in loop.vars if var.extent != 1]
     if 0 in extents(domain):
         return
+    if single := [var for var in loop.vars if var.extent == 1]:
+        _substitute(ops, dict.fromkeys(single, 0))
     # A split can fail to cancel a division by a size that is not known, so splits are counted.
     for _ in range(2 * len(domain) + 6):
         found = _divided(domain, ops)

@@ -7,7 +7,7 @@
 // CHECK: kernel.alloc workgroup
 // CHECK: core.for
 // CHECK: kernel.barrier workgroup
-// CHECK: arith.mulf
+// CHECK: kernel.load %lhs_tile
 // CHECK: kernel.barrier workgroup
 
 core.module after "expand-non-finite" {
