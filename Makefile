@@ -4,7 +4,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LOCK := uv pip compile pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -q
 
-.PHONY: serve site build test lint format system-packages lock
+.PHONY: serve site build test test-frameworks test-pretrained lint format system-packages lock
 .NOTPARALLEL:
 
 # For example: make serve FLAGS="--port 9000"
@@ -19,6 +19,20 @@ build: .venv/installed
 
 test: system-packages lint
 	$(BIN)/pytest -n 2 --dist loadfile $(FLAGS)
+
+# The front doors, in an environment of their own: nothing else may come to need the extras.
+test-frameworks: build/frameworks/installed
+	build/frameworks/bin/pytest tests/frameworks $(FLAGS)
+
+test-pretrained: build/frameworks/installed
+	build/frameworks/bin/pip install -q transformers
+	build/frameworks/bin/pytest tests/frameworks/pretrained.py $(FLAGS)
+
+build/frameworks/installed: requirements-dev.txt requirements-frameworks.txt pyproject.toml | build
+	$(PYTHON) -m venv build/frameworks
+	build/frameworks/bin/pip install -q -r requirements-dev.txt -r requirements-frameworks.txt
+	build/frameworks/bin/pip install -q --no-deps -e .
+	touch $@
 
 lint: .venv/installed-dev build
 	$(BIN)/ruff check

@@ -10,6 +10,8 @@ from compiler_bridge.profiles import PROFILES
 from compiler_bridge.program.format import VERSIONS
 from compiler_bridge.target import DEFAULT_LIMITS, FEATURES
 
+_Side = Literal[4, 8, 16, 32, 64, 128]
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
@@ -30,6 +32,12 @@ class Target(_Strict):
         },
     )
     profile: str = Field(default="discrete", json_schema_extra={"enum": [*PROFILES]})
+    matrix_shapes: list[tuple[Literal["f16", "i8", "ui8"], _Side, _Side, _Side]] = Field(
+        default=[("f16", 16, 16, 16), ("i8", 16, 16, 32), ("ui8", 16, 16, 32)],
+        max_length=64,
+        description="With `subgroup-matrix`: each type, M, N and K that the matrix units take.",
+    )
+    subgroup_size: _Side = 32
 
 
 class Tuning(_Strict):
@@ -37,6 +45,7 @@ class Tuning(_Strict):
 
     version: int = Field(ge=1, le=1)
     adapter: str = ""
+    profile: str = ""
     kernels: dict[str, str] = {}
     trial: int = Field(default=0, ge=0)
 

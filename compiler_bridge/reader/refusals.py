@@ -11,14 +11,14 @@ from compiler_bridge.reader.advice import unsupported_op
 from compiler_bridge.reader.parser import Parser
 from compiler_bridge.reader.scanner import shortened
 
+_IMPORT = "`mlir-webgpu import FILE -o model.mlir`"
 _BYTECODE = (
-    "this is MLIR bytecode, not text: convert it with `mlir-opt FILE` or `stablehlo-translate "
-    "--deserialize FILE`, or export text with JAX's `exported.mlir_module()` or torch-mlir's "
-    "`str(module)`"
+    f"this is MLIR bytecode, not text: convert it with {_IMPORT} or `mlir-opt FILE`, or export "
+    "text with JAX's `exported.mlir_module()` or torch-mlir's `str(module)`"
 )
 _TORCH = (
-    "the torch dialect is not supported: export with torch-mlir's `fx.export_and_import(model, "
-    '*inputs, output_type="linalg-on-tensors")`, or with "tosa" or "stablehlo" as the output_type'
+    f"the torch dialect is not supported: convert the file with {_IMPORT}, or export with "
+    'torch-mlir\'s `fx.export_and_import(model, *inputs, output_type="linalg-on-tensors")`'
 )
 _ELIDED = (
     "this constant's elements were left out when the text was printed. If the text is a stage, go "

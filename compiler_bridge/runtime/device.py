@@ -11,13 +11,14 @@ import wgpu
 
 from compiler_bridge.runtime import wgpu_native
 from compiler_bridge.runtime.errors import Kind, RunError
-from compiler_bridge.target import BINDING_SIZE, DEFAULT_LIMITS, FEATURES, Target
+from compiler_bridge.target import BINDING_SIZE, DEFAULT_LIMITS, FEATURES, MATRIX_UNITS, Target
 
 Device: TypeAlias = Any
 """A `GPUDevice` of wgpu-py, or of a library with the same API such as wgpudawn."""
 GPUBuffer: TypeAlias = Any
 
 BUFFER_LIMITS = ("max-buffer-size", "max-storage-buffer-binding-size")
+MATRIX_FEATURE = "chromium-experimental-subgroup-matrix"
 _NATIVE_NAMES = {"subgroups": "subgroup"}
 """Features that wgpu-native has under a name of its own."""
 _PROFILES = {"DiscreteGPU": "discrete", "CPU": "software"}
@@ -66,11 +67,14 @@ def largest_buffer(device: Device) -> int:
 
 
 def target_of(device: Device) -> Target:
-    """What to compile for, for a program that will run on this device."""
+    """What to compile for, for a program that will run on this device.
+
+    wgpu-py does not tell the shapes of matrix units, so they are left out.
+    """
     limits = {name: device.limits.get(_dashed(name), 0) for name in DEFAULT_LIMITS}
     limits[BINDING_SIZE] = largest_buffer(device)
     return Target(
-        tuple(name for name in FEATURES if has_feature(device, name)),
+        tuple(name for name in FEATURES if name != MATRIX_UNITS and has_feature(device, name)),
         {name: value for name, value in limits.items() if value >= DEFAULT_LIMITS[name]},
         _PROFILES.get(device.adapter.info["adapter_type"], "integrated"),
     )

@@ -7,14 +7,14 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 from compiler_bridge.lowering.ports import matches
 from compiler_bridge.pipeline import signatures
 from compiler_bridge.runtime import Module, RunError, load
-from compiler_bridge.runtime.device import default_device, target_of
+from compiler_bridge.runtime.device import MATRIX_FEATURE, default_device, has_feature, target_of
 from compiler_bridge.runtime.elements import Array, type_name
+from compiler_bridge.target import MATRIX_UNITS, Target
 from compiler_bridge.values import parse_arguments
 from server.cli.flags import compile_options, named_profile
 from server.cli.source import Source
@@ -54,7 +54,9 @@ def call_options(
         with suppress(RunError):
             own = target_of(default_device())
             profile = named_profile(flags) or own.profile
-            options["target"] = replace(options["target"], limits=own.limits, profile=profile)
+            has_units = has_feature(default_device(), MATRIX_FEATURE)
+            features = tuple(name for name in flags.feature if name != MATRIX_UNITS or has_units)
+            options["target"] = Target(features, own.limits, profile)
             _check_adapter(options["tuning"])
         yield options, arrays
     except RunError as error:

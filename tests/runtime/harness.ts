@@ -4,6 +4,7 @@ import * as runtime from "../../static/runtime.js";
 import { exportZip } from "../../static/src/export.ts";
 import { Feedback } from "../../static/src/runtime/feedback.ts";
 import * as inspect from "../../static/src/runtime/inspect.ts";
+import { profile } from "../../static/src/runtime/profile.ts";
 import type { Tensor } from "../../static/src/runtime/program.ts";
 import * as values from "../../static/src/values/index.ts";
 
@@ -71,5 +72,5 @@ async function loadGiven(
 }
 
 Object.assign(window, { held, hold, attempt, loadGiven });
-Object.assign(window, runtime, inspect, values, { exportZip, Feedback });
+Object.assign(window, runtime, inspect, values, { exportZip, Feedback, profile });
 Object.assign(window, { liveBuffers, calls, encode, decode, given, shown });

@@ -139,34 +139,71 @@ def test_feedback_may_swap_arguments_and_carry_a_scalar(script):
     ],
 )
 def test_a_profile_counts_each_dispatch_and_spoils_no_loop(script, device, clock):
-    profile = script(
-        programs.collatz(), f'return profile(program, given("i32=6"), {{ device: {device} }})'
-    )
-    assert profile["clock"] == clock
-    assert [each["runs"] for each in profile["dispatches"]] == [1, 9, 8, 6, 8, 2]
-    assert all(each["microseconds"] > 0 and each["bytes"] == 8 for each in profile["dispatches"])
+    statements = f"""
+      const {{ clock, times }} = await profile(program, given("i32=6"), {{ device: {device} }});
+      return [clock, [...times.values()]];"""
+    found, times = script(programs.collatz(), statements)
+    assert found == clock
+    assert [each["runs"] for each in times] == [1, 9, 8, 6, 8, 2]
+    assert all(each["microseconds"] > 0 and each["bytes"] == 8 for each in times)
 
 
-def test_what_each_dispatch_wrote(script):
+def test_a_search_sees_what_each_dispatch_wrote_the_setups_too(script):
     statements = """
-      const found = [];
-      for (const dispatch of [...program.setup, ...program.commands, {}]) {
-        found.push(shown((await writtenBy(program, given("2xf32=10"), dispatch)) ?? []));
-      }
-      return found;"""
-    wanted = [["2xf32=2 4"], ["2xf32=12 14"], ["2xf32=24 28"], []]
+      const seen = [];
+      const { results } = await search(program, given("2xf32=10"), {}, async ({ written }) => {
+        seen.push(shown(await written()));
+      });
+      return [...seen, shown(results)];"""
+    wanted = [["2xf32=2 4"], ["2xf32=12 14"], ["2xf32=24 28"], ["2xf32=12 14", "2xf32=24 28"]]
     assert script(WEIGHTED, statements) == wanted
 
 
+def test_much_work_is_cut_into_several_submits(script):
+    heavy = {**dispatch(0, [0]), "flops": 2**35}
+    program = replace(programs.counting(), commands=[programs.repeat(programs.N, heavy)])
+    statements = """
+      const before = calls.submit;
+      return [...shown(await module.run(given("i32=0", "i32=20"))), calls.submit - before >= 20];"""
+    assert script(program, statements) == ["i32=20", True]
+
+
+def test_a_callers_buffer_is_an_argument_and_a_results_buffer_can_be_used(script):
+    statements = """
+      const { device } = module;
+      const usage = GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_SRC | GPUBufferUsage.COPY_DST;
+      const buffer = device.createBuffer({ size: 8, usage });
+      device.queue.writeBuffer(buffer, 0, new Float32Array([10, 20]));
+      const type = { shape: [2], dtype: "f32" };
+      const own = fromBuffer(buffer, type);
+      const results = await module.call([own]);
+      own.destroy();
+      const read = [fromBuffer(results[1].buffer, type), fromBuffer(buffer, type)];
+      const found = shown(await Promise.all(read.map((tensor) => tensor.read())));
+      for (const each of [...results, buffer]) each.destroy();
+      return found;"""
+    assert script(WEIGHTED, statements) == ["2xf32=24 48", "2xf32=10 20"]
+
+
 @pytest.mark.parametrize(
-    ("weights", "x", "wanted"),
-    [([1, 2], "1 2", None), ([1, 2], "1 3e38", [3, 1]), ([3e38, 2], "1 2", [1, 0])],
+    ("change", "wanted"),
+    [
+        ("delete window.Float16Array", "unavailable: this browser is too old: use Chrome"),
+        # As on a machine whose only adapter is in compatibility mode.
+        (
+            """const ask = navigator.gpu.requestAdapter.bind(navigator.gpu);
+            navigator.gpu.requestAdapter = async (options) =>
+              options.featureLevel === "compatibility" ? ask(options) : null""",
+            "2xf32=2 4",
+        ),
+    ],
 )
-def test_the_first_dispatch_that_is_not_finite(script, weights, x, wanted):
-    program = replace(
-        WEIGHTED, constants=programs.weighted(np.float32(weights).tobytes()).constants
-    )
-    statements = f"""
-      const found = await firstNonFinite(program, given("2xf32={x}"));
-      return found && [found.dispatch.line, found.position];"""
-    assert script(program, statements) == wanted
+def test_an_old_browser_is_told_so_and_a_modest_adapter_is_taken(browser, host, change, wanted):
+    with browser.new_page() as page:
+        page.goto(host.url)
+        script = f"""async (program) => {{
+          {change};
+          return load(program).then((module) => module.run(given("2xf32")))
+            .then((results) => shown(results)[0], (error) => `${{error.kind}}: ${{error.message}}`);
+        }}"""
+        assert page.evaluate(script, WEIGHTED.to_json()).startswith(wanted)

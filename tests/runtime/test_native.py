@@ -1,12 +1,16 @@
 import gc
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import wgpu
 
-from compiler_bridge.runtime import ArgumentError, load
+from compiler_bridge.runtime import ArgumentError, load, to_device, transfers
 from compiler_bridge.timing import measure
+from tests.browser_fixtures import ROOT
 from tests.runtime import programs
 
 f32, i32 = np.float32, np.int32
@@ -62,3 +66,33 @@ def test_measuring_without_timestamps_says_so():
     device = wgpu.gpu.request_adapter_sync().request_device_sync()
     measurement = measure(load(programs.scaling(), device=device), [f32([1]), 1], samples=1)
     assert measurement.clock == "wall" and measurement.dispatches[0].gpu_us > 0
+
+
+def test_a_lost_device_is_reported_and_replaced():
+    # In a process of its own, since every other test shares the device.
+    script = """if True:
+        from compiler_bridge.runtime import RunError, load
+        from tests.runtime import programs
+        from wgpu.backends.wgpu_native import lib
+        module = load(programs.scaling())
+        lib.wgpuDeviceDestroy(module.device._internal)
+        try:
+            module([1.0], 2)
+        except RunError as error:
+            print(error.kind, load(programs.scaling())([1.0], 2)[0])"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=ROOT)
+    assert done.stdout == "device-lost [3.]\n", done.stderr
+
+
+def test_large_transfers_cross_the_chunks_that_they_are_staged_in(monkeypatch):
+    monkeypatch.setattr(transfers, "CHUNK", 2**20)
+    array = np.random.default_rng(0).integers(0, 255, 3 * 2**20 + 5, np.uint8)
+    np.testing.assert_array_equal(to_device(array).numpy(), array, strict=True)
+
+
+def test_much_work_is_cut_into_several_submits(monkeypatch):
+    heavy = {**programs.dispatch(0, [0]), "flops": 2**34}
+    module = load(replace(programs.counting(), commands=[programs.repeat(programs.N, heavy)]))
+    submits, submit = [], module.device.queue.submit
+    monkeypatch.setattr(module.device.queue, "submit", lambda work: submits.append(submit(work)))
+    assert (module(i32(0), i32(20))[0], len(submits)) == (20, 20)

@@ -151,8 +151,9 @@ def test_a_grid_too_large_for_the_adapter(load):
 
 
 def test_a_broken_shader_is_reported(load):
-    with pytest.raises(RunError, match=r"(?s)line 7: .*kernel tested.*unheard_of"):
+    with pytest.raises(RunError, match=r"(?s)line 7: .*kernel tested.*unheard_of") as caught:
         load(program([], kernels=[kernel("unheard_of();")]))
+    assert caught.value.kind == "shader"
 
 
 def test_an_invalid_dispatch_never_reads_back_as_zeros(load):

@@ -78,9 +78,11 @@ const boundTypes = computed(() =>
 
 export const goal = computed(() => {
   const { optLevel, assumeFinite } = options.value;
-  const features = (["f16", "subgroups"] as const)
+  const features: string[] = (["f16", "subgroups"] as const)
     .filter(usesFeature)
     .map((key) => FEATURES[key].name);
+  if ("matrix_shapes" in adapterTarget.value && usesFeature("subgroups"))
+    features.push("subgroup-matrix");
   const request: CompileRequest = {
     source: source.value,
     function: functionName.value || null,

@@ -36,7 +36,32 @@ function profileOf({
   return /nvidia|amd|radeon/i.test(name) ? "discrete" : "integrated";
 }
 
-function noteTarget({ features, limits, adapterInfo }: GPUDevice): void {
+interface MatrixConfig {
+  componentType: string;
+  resultComponentType: string;
+  M: number;
+  N: number;
+  K: number;
+}
+const MATRIX_DTYPES: Record<string, string> = { "f16 f32": "f16", "i8 i32": "i8", "u8 u32": "ui8" };
+
+/** Their kernels are written for one size of subgroup, so the adapter must have no other. */
+function matrixUnits({ features, adapterInfo }: GPUDevice) {
+  const size = adapterInfo.subgroupMaxSize;
+  const isFit =
+    features.has("chromium-experimental-subgroup-matrix") && adapterInfo.subgroupMinSize === size;
+  const configs: MatrixConfig[] =
+    (isFit && Reflect.get(adapterInfo, "subgroupMatrixConfigs")) || [];
+  const shapes = configs.flatMap(({ componentType, resultComponentType, M, N, K }) => {
+    const dtype = MATRIX_DTYPES[`${componentType} ${resultComponentType}`];
+    const isKnown = [M, N, K, size].every((side) => [4, 8, 16, 32, 64, 128].includes(side ?? 0));
+    return dtype && isKnown ? [[dtype, M, N, K]] : [];
+  });
+  return shapes.length ? { matrix_shapes: shapes, subgroup_size: size } : {};
+}
+
+function noteTarget(device: GPUDevice): void {
+  const { features, limits, adapterInfo } = device;
   const own = Object.entries(DEFAULT_LIMITS).flatMap(([name, least]) => {
     const value = name.endsWith("BindingSize") ? largestBuffer.value : Reflect.get(limits, name);
     return value >= least ? [[name, value]] : [];
@@ -45,6 +70,7 @@ function noteTarget({ features, limits, adapterInfo }: GPUDevice): void {
     features: ["shader-f16", "subgroups"].filter((name) => features.has(name)),
     limits: Object.fromEntries(own),
     profile: profileOf(adapterInfo),
+    ...matrixUnits(device),
   };
   // An equal target must not start another compile.
   if (JSON.stringify(target) !== JSON.stringify(adapterTarget.peek())) adapterTarget.value = target;
