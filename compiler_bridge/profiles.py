@@ -100,6 +100,39 @@ class Profile:
     """With fewer keys, three short shaders do as well as one long one."""
     attention_groups: int = 256
 
+    # Loops.
+    scalar_work: int = 64
+    """One thread does this much in less time than a dispatch takes."""
+    thread_step_ops: int = 1500
+    thread_step_work: int = 8000
+    """A step's ops in one thread, as written and as run. Beyond these, dispatches are faster."""
+    thread_scatter_work: int = 2**20
+    """Every thread takes every step, even one that writes a row. This much costs a dispatch."""
+    thread_loop_work: int = 2**32
+    few_steps: int = 8
+    """A loop with no more steps moves into threads whatever its work, and is written out."""
+    few_threads: int = 256
+    """A loop whose steps are not known moves into no more threads than this."""
+    batched_turns: int = 16
+    batched_work: int = 2**23
+    """A `while` takes so many turns for a read-back, where a surplus turn has no more work."""
+
+    # Sort, scan, scatter and FFT.
+    algorithm_elements: int = 2048
+    """A smaller tensor takes one dispatch's time in any form, and the plain one can be fused."""
+    ranked_row: int = 16
+    """Ranking each element of so short a row against all the others is as fast as a network."""
+    sparse_selection: int = 32
+    selected_entries: int = 2**20
+    """Where one entry in so many is wanted, of so many in all, a pass to rule out most pays."""
+    radix_rounds: tuple[int, int] = (4, 16)
+    """The fewest and the most entries for a thread. More make fewer counts and workgroups."""
+    radix_threads: int = 2**18
+    scan_run_words: int = 16
+    segment_chunk: int = 16
+    private_updates: int = 16
+    """A thread gathers at least so many updates in its workgroup's copy of a table."""
+
     # Vectors. With fewer elements, more threads hide more latency than vectors save.
     vector_elements: int = 2**16
     vector_reductions: int = 2**18

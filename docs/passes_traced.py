@@ -38,7 +38,7 @@ _NOTES = {
     "flatten": "A buffer has one axis. Both axes are read in order here, so they become one.",
     "outline-kernels": "The generic moves into a `core.kernel`, which will be a shader, and the "
     "function dispatches it. The scalar argument travels as a push constant.",
-    "replace-push-constants": "WebGPU has no push constants, so a uniform buffer holds it.",
+    "replace-push-constants": "WebGPU has no push constants, so a uniform buffer holds the word.",
     "keep-float-order": "A driver would compute `(1 + 1e-12) - p`, which is 0 at p = 1. It cannot "
     "regroup across `opaque`.",
     "polyfill-builtins": "WGSL's `log` may be far off near 1, so the library's is called.",

@@ -52,10 +52,10 @@ class OutlineKernels(Pass):
 
 def _is_table(x: Value, inner: Sequence[Op]) -> bool:
     op = producer(x)
-    if op is None or op.name != "core.constant" or op.attrs["value"].resource is not None:
+    if op is None or op.name != "core.constant" or op.value.resource is not None:
         return False
     loads = (load for load in inner if load.name == "core.load" and load.inputs[0] is x)
-    return op.attrs["value"].count <= SMALL_TABLE and any(load.attrs["bound"] for load in loads)
+    return op.value.count <= SMALL_TABLE and any(load.bound for load in loads)
 
 
 def _sizes(ops: Sequence[Op]) -> list[Var]:

@@ -41,7 +41,6 @@ _ATOMICS = {
 }
 # Threads would queue for the few elements of a table this small, so each workgroup has a copy.
 _MOST_PRIVATE = 4096
-_FEWEST_TURNS = 16
 # A pass over the whole destination pays only where it is not much larger than the updates.
 _MOST_PASSED_OVER = 64
 
@@ -116,7 +115,7 @@ def _launch(
     size = product(shape)
     private = size if isinstance(size, int) and size <= _MOST_PRIVATE else 0
     slots = -(-private // THREADS)
-    turns = _FEWEST_TURNS * max(slots // 4, 1) if private else 1
+    turns = b.compilation.profile.private_updates * max(slots // 4, 1) if private else 1
 
     def apply(memory: Value, number: Index) -> None:
         happens, place, [value] = update(delinearize(number, domain))

@@ -15,20 +15,17 @@ from compiler_bridge.lowering.algorithms.sort_keys import Key, entry, index_in
 from compiler_bridge.lowering.algorithms.workgroups import PAIRS, Lines, pays, power_of_two
 from compiler_bridge.lowering.context import Lowering
 from compiler_bridge.lowering.views import replaced
+from compiler_bridge.profiles import Profile
 from compiler_bridge.target import BINDING_SIZE
 
-# Ranking each element of a shorter row against all the others is as fast.
-_SHORTEST_ROW = 16
 # Each row of a `?` length costs a whole tile, however short it turns out.
 _MOST_OPEN_ROWS = 1024
-# Where one entry in so many is wanted, of so many in all, a pass to rule out most of them pays.
-_SPARSE, _MANY_ENTRIES = 32, 2**20
 
 
 def suits(b: Lowering, shape: Indices, axis: int) -> bool:
     lines = Lines(shape, axis)
     is_safe = isinstance(lines.length, int) or bounds(lines.count)[1] <= _MOST_OPEN_ROWS
-    is_long = bounds(lines.length)[1] > _SHORTEST_ROW
+    is_long = bounds(lines.length)[1] > b.compilation.profile.ranked_row
     return pays(b, shape) and is_long and is_safe and entries_fit(b, product(shape))
 
 
@@ -63,7 +60,7 @@ def _sorted(b: Lowering, key: Key, lines: Lines, earlier: Value | None, wanted: 
         return entry(b, own, b.index(i[1]))
 
     shape = [lines.count, lines.length]
-    if isinstance(wanted, int) and (size := _group_size(shape, wanted)):
+    if isinstance(wanted, int) and (size := _group_size(shape, wanted, b.compilation.profile)):
         candidates = _candidates(b, shape, element, size, wanted, key.bits)
     else:
         candidates = b.generate(shape, element)
@@ -87,12 +84,16 @@ def _fits_network(length: Index, wanted: int) -> bool:
     return wanted > 0 and (bounds(length)[1] <= PAIRS or wanted <= MOST_SELECTED)
 
 
-def _group_size(shape: Indices, wanted: int) -> int | None:
+def _group_size(shape: Indices, wanted: int, profile: Profile) -> int | None:
     """The size that leaves as many groups as candidates, where so few are wanted that it pays."""
     length = shape[1]
-    if not isinstance(length, int) or length <= PAIRS or not 0 < wanted <= length // _SPARSE:
+    if (
+        not isinstance(length, int)
+        or length <= PAIRS
+        or not 0 < wanted <= length // profile.sparse_selection
+    ):
         return None
-    is_heavy = wanted > MOST_SELECTED or typical(product(shape)) >= _MANY_ENTRIES
+    is_heavy = wanted > MOST_SELECTED or typical(product(shape)) >= profile.selected_entries
     return power_of_two(math.isqrt(length // wanted)) if is_heavy else None
 
 

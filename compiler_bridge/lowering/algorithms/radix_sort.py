@@ -24,15 +24,13 @@ _DIGIT_BITS = 8
 # Thread d also keeps the books for digit d.
 _DIGITS = THREADS
 _MASK_BITS = 32
-# A tile has this many entries for each thread: more make fewer counts, but fewer workgroups too.
-_FEWEST_ROUNDS, _MOST_ROUNDS = 4, 16
-_ENOUGH_THREADS = 2**18
 
 
 def radix_sort(b: Lowering, entries: Value, bits: int) -> Value:
     """Each row in the order of the low `bits` of its keys. The keys come out rotated."""
     rows, length = entries.type.shape
-    rounds = min(max(typical(rows * length) // _ENOUGH_THREADS, _FEWEST_ROUNDS), _MOST_ROUNDS)
+    fewest, most = b.compilation.profile.radix_rounds
+    rounds = min(max(typical(rows * length) // b.compilation.profile.radix_threads, fewest), most)
     for _ in range(0, bits, _DIGIT_BITS):
         one_pass = _Pass(b, entries, rounds)
         counts = one_pass.counts()

@@ -21,8 +21,6 @@ from compiler_bridge.lowering.algorithms.scatter_updates import DROPPED, Updates
 from compiler_bridge.lowering.algorithms.sort_keys import Key
 from compiler_bridge.lowering.algorithms.workgroups import THREADS
 
-_CHUNK = 16
-
 
 def by_segments(updates: Updates, dest: Value, name: str) -> Value:
     """`name` is a commutative and associative op."""
@@ -52,12 +50,13 @@ def _level(
 ) -> Values:
     """The destination and, unless this level has one chunk, the next one's keys and values."""
     b, [count], lanes = updates.b, keys.type.shape, product(updates.lanes)
-    length = min(bounds(count)[1], _CHUNK)
-    is_last, chunks = bounds(count)[1] <= _CHUNK, ceil_divide(count, _CHUNK)
+    step = b.compilation.profile.segment_chunk
+    length = min(bounds(count)[1], step)
+    is_last, chunks = bounds(count)[1] <= step, ceil_divide(count, step)
 
     def join(number: Index, memories: Values) -> None:
         chunk, lane = number // lanes, delinearize(number % lanes, updates.lanes)
-        places = [chunk * _CHUNK + k for k in range(length)]
+        places = [chunk * step + k for k in range(length)]
         # All the loads come first, so that they wait for memory together.
         own = [b.select(b.less(k, count), b.load(keys, [k]), b.index(DROPPED)) for k in places]
         values = [value(k, lane) for k in places]

@@ -23,7 +23,6 @@ from compiler_bridge.lowering.views import replaced
 MOST_OPERANDS = 2
 """Each takes three bindings: itself, what is carried into its tiles, and its result."""
 
-_RUN_WORDS = 16
 # Where lines lie side by side in memory, so many share a workgroup, and their loads coalesce.
 _ADJACENT_LINES = 32
 # A line of a `?` length may be short, so it is not given a whole workgroup.
@@ -57,7 +56,8 @@ class _Tiling:
         self.b, self.operands, self.combine, self.reverse = b, operands, combine, reverse
         self.lines = lines = Lines(operands[0].type.shape, axis)
         longest = bounds(lines.length)[1]
-        self.run = min(_RUN_WORDS // sum(device_words(x.type.dtype) for x in operands), longest)
+        words = sum(device_words(x.type.dtype) for x in operands)
+        self.run = min(b.compilation.profile.scan_run_words // words, longest)
         most_runs = THREADS // min(power_of_two(bounds(lines.stride)[1]), _ADJACENT_LINES)
         if not isinstance(lines.length, int) and lines.count != 1:
             most_runs = min(most_runs, _OPEN_RUNS)

@@ -16,13 +16,10 @@ THREADS = 256
 PAIRS = 2048
 """The elements of two words that fill the workgroup memory that WebGPU promises."""
 
-# A smaller tensor takes no longer than a dispatch in any form, and the plain one can be fused.
-_FEWEST_ELEMENTS = 2048
-
 
 def pays(b: Lowering, shape: Indices) -> bool:
     """Whether to give a tensor of this shape to workgroups, and not to the plain form."""
-    is_large = bounds(product(shape))[1] >= _FEWEST_ELEMENTS
+    is_large = bounds(product(shape))[1] >= b.compilation.profile.algorithm_elements
     return bool(b.compilation.opt_level) and not b.in_body and is_large
 
 

@@ -23,10 +23,8 @@ from compiler_bridge.ir.ops import Op, ops_of, walk
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.tensor_builder import TensorBuilder, Values
 from compiler_bridge.passes.control.steps import work_in
+from compiler_bridge.profiles import Profile
 
-TURNS = 16
-# A surplus turn must take a GPU much less time than a read-back does.
-_MOST_WORK = 2**23
 _MOST_GENERICS = 64
 
 
@@ -38,13 +36,14 @@ class BatchTurns(Pass):
             return
         for function in functions(module):
             loops = [op for op in host_ops(function.body) if op.name == "core.while"]
-            for loop in filter(_is_cheap, loops):
-                _batch(loop)
+            for loop in loops:
+                if _is_cheap(loop, compilation.profile):
+                    _batch(loop, compilation.profile)
             if loops:
                 remove_dead_ops(function.body)
 
 
-def _is_cheap(loop: Op) -> bool:
+def _is_cheap(loop: Op, profile: Profile) -> bool:
     """A surplus turn runs on a state that the source never steps from, so it must surely end."""
     ops = [op for block in loop.blocks for op in ops_of(block)[:-1]]
     return (
@@ -52,7 +51,7 @@ def _is_cheap(loop: Op) -> bool:
         and all(op.name == "core.generic" and is_static(op.vars) for op in ops)
         and all(isinstance(n, int) for x in loop.outputs for n in x.type.shape)
         and all(_surely_ends(op.body) for op in ops)
-        and sum(map(work_in, loop.blocks)) <= _MOST_WORK
+        and sum(map(work_in, loop.blocks)) <= profile.batched_work
     )
 
 
@@ -63,7 +62,7 @@ def _surely_ends(body: Block) -> bool:
     )
 
 
-def _batch(loop: Op) -> None:
+def _batch(loop: Op, profile: Profile) -> None:
     b, (test, step) = TensorBuilder.before_op(loop), loop.blocks
     starts = [*Copier(b).block(test, loop.inputs), *loop.inputs]
     types = [x.type for x in starts]
@@ -76,7 +75,9 @@ def _batch(loop: Op) -> None:
 
     def turns(carried: Values) -> Values:
         scopes = [b.region(turn, types)]
-        return b.structured("core.repeat", carried, types, scopes, count=TURNS).outputs
+        return b.structured(
+            "core.repeat", carried, types, scopes, count=profile.batched_turns
+        ).outputs
 
     scopes = [b.region(lambda carried: carried[:1], types), b.region(turns, types)]
     replace(loop, b.structured("core.while", starts, types, scopes).outputs[1:])

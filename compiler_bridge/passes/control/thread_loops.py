@@ -31,23 +31,12 @@ from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, parent, produce
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values, is_view
 from compiler_bridge.passes.control.steps import MOST_STEPS, steps_in, work_in
+from compiler_bridge.profiles import Profile
 
 IndexTuple: TypeAlias = tuple[Index, ...]
 
 _MOST_KEPT = 32
-# The ops of a thread's step, as written and as run. Beyond these, dispatches take less time.
-_MOST_OPS = 1500
-_MOST_STEP_WORK = 8000
 _OPS_FOR_A_CHOICE = 4
-# Every thread takes every step, even where a step writes one row. The whole GPU does this many ops
-# in the time of the dispatches that would write it.
-_MOST_SCATTER_WORK = 2**20
-# Drivers end a dispatch that runs for long.
-_MOST_WORK = 2**32
-_FEW_STEPS = 8
-_FEW_THREADS = 256
-# One thread does this much in less time than a dispatch takes.
-_SCALAR_WORK = 64
 # A kernel with more results than bindings is repeated for each, so its code grows as their square.
 _MOST_RESULTS = 100
 
@@ -59,24 +48,24 @@ class ThreadLoops(Pass):
 
     def apply(self, module: Op, compilation: Compilation) -> None:
         for function in functions(module):
-            if _move_control(function.body, bool(compilation.opt_level)):
+            if _move_control(function.body, compilation):
                 remove_dead_ops(function.body)
 
 
-def _move_control(block: Block, on_tensors: bool) -> bool:
+def _move_control(block: Block, compilation: Compilation) -> bool:
     """Move the block's loops and branches, the inner ones first. Says whether it has any."""
     found = [op for op in ops_of(block) if op.name in HOST_CONTROL]
     for op in found:
         inner = [nested for region in op.blocks for nested in host_ops(region)]
         b = _builder_before(op)
         fits = len(op.results) <= _MOST_RESULTS
-        if fits and all(map(_is_scalar_work, [op, *inner])):
+        if fits and all(_is_scalar_work(x, compilation.profile) for x in (op, *inner)):
             b.lines.update(*(x.attrs.get("lines", ()) for x in inner))
             replace(op, _in_one_thread(b, op))
             continue
         for region in op.blocks:
-            _move_control(region, on_tensors)
-        if fits and on_tensors and (moved := _in_threads(b, op)):
+            _move_control(region, compilation)
+        if fits and compilation.opt_level and (moved := _in_threads(b, op, compilation.profile)):
             replace(op, moved)
     return bool(found)
 
@@ -90,7 +79,7 @@ def _builder_before(op: Op) -> TensorBuilder:
     return b
 
 
-def _is_scalar_work(op: Op) -> bool:
+def _is_scalar_work(op: Op, profile: Profile) -> bool:
     if op.name in HOST_CONTROL:
         return not any(x.type.shape for x in op.outputs)
     if op.name == "core.check":
@@ -98,7 +87,7 @@ def _is_scalar_work(op: Op) -> bool:
     if op.name == "core.generic":
         reductions = [inner for inner in walk(op.body) if inner.name == "core.reduce"]
         work = product(n for loop in (op, *reductions) for n in extents(loop.vars))
-        return bounds(work)[1] <= _SCALAR_WORK
+        return bounds(work)[1] <= profile.scalar_work
     return op.name == "core.yield"
 
 
@@ -118,7 +107,7 @@ class _TooMuch(Exception):
     """A thread would need too many elements, or too much time for a step."""
 
 
-def _in_threads(b: TensorBuilder, op: Op) -> Values | None:
+def _in_threads(b: TensorBuilder, op: Op, profile: Profile) -> Values | None:
     """The results of a `core.repeat`, `core.while` or `core.if`, as one generic for each shape."""
     names = {inner.name for block in op.blocks for inner in ops_of(block)[:-1]}
     shapes = list(dict.fromkeys(x.type.shape for x in op.outputs))
@@ -127,25 +116,30 @@ def _in_threads(b: TensorBuilder, op: Op) -> Values | None:
     # Bodies use a true scalar without loading it.
     if any(x.type.container == "scalar" for x in op.outputs):
         return None
-    if not all(_is_affordable(op, shape, "core.scatter" in names) for shape in shapes):
+    if not all(_is_affordable(op, shape, "core.scatter" in names, profile) for shape in shapes):
         return None
-    made = {shape: iter(b.generate_many(shape, partial(_run, b, op, shape))) for shape in shapes}
+    made = {
+        shape: iter(b.generate_many(shape, partial(_run, b, op, profile, shape)))
+        for shape in shapes
+    }
     return [next(made[x.type.shape]) for x in op.outputs]
 
 
-def _is_affordable(op: Op, shape: Indices, scatters: bool) -> bool:
+def _is_affordable(op: Op, shape: Indices, scatters: bool, profile: Profile) -> bool:
     try:
-        needs = _Needs(op, shape, indices_of(new_vars(shape, "i")))
+        needs = _Needs(op, profile, shape, indices_of(new_vars(shape, "i")))
     except _TooMuch:
         return False
     steps = op.attrs.get("count", 1 if op.name == "core.if" else None)
     threads = bounds(product(shape))[1]
     if not isinstance(steps, int):
-        return threads <= _FEW_THREADS
+        return threads <= profile.few_threads
     work = needs.work * threads
-    if (scatters and work > _MOST_SCATTER_WORK) or steps * (1 + needs.inner_steps) > MOST_STEPS:
+    if (scatters and work > profile.thread_scatter_work) or steps * (
+        1 + needs.inner_steps
+    ) > MOST_STEPS:
         return False
-    return steps <= _FEW_STEPS or steps * work <= _MOST_WORK
+    return steps <= profile.few_steps or steps * work <= profile.thread_loop_work
 
 
 def _steps_around(op: Op, kernel: Op) -> int:
@@ -182,8 +176,9 @@ def _writers(scatter: Op, point: IndexTuple) -> list[IndexTuple]:
 class _Needs:
     """The elements of each tensor in the regions that one point of some results depends on."""
 
-    def __init__(self, op: Op, shape: Indices, point: Indices) -> None:
+    def __init__(self, op: Op, profile: Profile, shape: Indices, point: Indices) -> None:
         self.op, self.size, self.work, self.inner_steps = op, 0, 0, 0
+        self._profile = profile
         self.own = dict(zip(point, shape, strict=True))
         self.kept: dict[Value, dict[IndexTuple, None]] = defaultdict(dict)
         self._pending: list[tuple[Value, IndexTuple]] = []
@@ -216,7 +211,10 @@ class _Needs:
                 self._add_reads(maker, dict(zip(maker.vars, at, strict=True)))
         for tensor in alike:
             self.kept[tensor][point] = None
-        if len(self.kept[x]) > _MOST_KEPT or self.size > _MOST_OPS or self.work > _MOST_STEP_WORK:
+        is_long = (
+            self.size > self._profile.thread_step_ops or self.work > self._profile.thread_step_work
+        )
+        if is_long or len(self.kept[x]) > _MOST_KEPT:
             raise _TooMuch
 
     def _add_reads(self, kernel: Op, at: Mapping[Var, Index]) -> None:
@@ -243,9 +241,9 @@ class _Needs:
         return index if self.own.get(index) == extent else None
 
 
-def _run(b: TensorBuilder, op: Op, shape: Indices, point: Indices) -> Values:
+def _run(b: TensorBuilder, op: Op, profile: Profile, shape: Indices, point: Indices) -> Values:
     """One thread's elements of the results of one shape."""
-    needs = _Needs(op, shape, point)
+    needs = _Needs(op, profile, shape, point)
     thread = _Thread(b, needs.kept)
     first, last = op.blocks[0], op.blocks[-1]
     wanted = [k for k, x in enumerate(op.outputs) if x.type.shape == shape]
@@ -263,7 +261,11 @@ def _run(b: TensorBuilder, op: Op, shape: Indices, point: Indices) -> Values:
         return b.if_(op.inputs[0], *(partial(run, block, wanted, point) for block in op.blocks))
     inits = thread.state(op.inputs, carried)
     steps = op.attrs.get("count")
-    if isinstance(steps, int) and steps <= _FEW_STEPS and steps * needs.size <= _MOST_OPS:
+    if (
+        isinstance(steps, int)
+        and steps <= profile.few_steps
+        and steps * needs.size <= profile.thread_step_ops
+    ):
         # Written out, what the steps share folds: JAX's random bits then rotate by constants.
         final = reduce(lambda state, _: step(state), range(steps), inits)
     elif op.name == "core.repeat":
