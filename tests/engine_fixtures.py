@@ -48,11 +48,11 @@ def from_page(output):
     return np.frombuffer(data, HOST_DTYPES[output["dtype"]]).reshape(output["shape"])
 
 
-def runner(page, tmp_path_factory):
+def runner(page, tmp_path_factory, runtime_text=None):
     blank = tmp_path_factory.mktemp("page") / "blank.html"
     blank.write_text("<!doctype html>")
     page.goto(blank.as_uri())
-    page.evaluate(LOAD_RUNTIME, RUNTIME.read_text())
+    page.evaluate(LOAD_RUNTIME, runtime_text or RUNTIME.read_text())
 
     def run(source, *arrays, **options):
         program = compile_mlir(source, **options).to_json()
