@@ -56,6 +56,7 @@ def test_results_are_as_expected(name):
     results = module(*arguments)
     for result, entry in zip(results, SAMPLES[name]["expected"], strict=True):
         assert_as_expected(result, entry)
+    assert module.printed == SAMPLES[name].get("printed", "")
     for pair in SAMPLES[name].get("feedback", ()):
         result, argument = results[pair["result"]], arguments[pair["argument"]]
         assert (result.shape, result.dtype) == (argument.shape, argument.dtype)

@@ -149,6 +149,9 @@ class Lowering(TensorBuilder):
         """Whether ops being built run once in every call."""
         return len(self._scopes) == 1
 
+    def is_in_this_block(self, x: Value) -> bool:
+        return x.owner.parent is self._scopes[-1].block
+
     def size(self, x: Value) -> Index:
         """In a draft no tensor is stored, so a size may change from step to step."""
         found = index_of(x) if self.memory.draft else None

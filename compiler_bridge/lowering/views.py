@@ -6,6 +6,7 @@ Extents and offsets are indices, so each function serves static and `?` sizes al
 from __future__ import annotations
 
 from collections.abc import Sequence
+from importlib import import_module
 
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index, bounds, maximum, product
@@ -228,6 +229,13 @@ def update_slice(
         updated, inner = _within(b, i, offsets, sizes, steps)
         return b.select(updated, b.load(update, inner), b.load(x, i))
 
+    if b.memory.draft:
+        # Only a draft needs the loop analysis, which has been imported by then.
+        in_place = import_module("compiler_bridge.lowering.loops.in_place")
+        stored: Value | None = in_place.inserted(
+            b, x, update, lambda i: (None, _strided(i, offsets, steps))
+        )
+        return stored or b.generate(shape, element)
     # A loop that rewrote the whole tensor for each small update would take quadratic time.
     may_be_in_place = b.in_loop or (not b.in_body and _is_overwritable(x, b.compilation.donated))
     if may_be_in_place and bounds(product(shape))[1] > _SMALL_TENSOR:

@@ -37,7 +37,7 @@ class Words {
     return this.position > this.#end;
   }
 
-  take(count: number): Int32Array {
+  take(count: number): Int32Array<ArrayBuffer> {
     const start = this.position;
     this.position += count;
     return this.log.slice(Math.min(start, this.#end), Math.min(this.position, this.#end));
@@ -75,7 +75,7 @@ const isFloat = (dtype: string) => /^b?f|^complex/.test(dtype);
 const isWide = (dtype: string) => /^u?i64$|^index$/.test(dtype);
 
 /** A complex number is two of them. */
-function scalars(words: Int32Array, dtype: string): Scalar[] {
+function scalars(words: Int32Array<ArrayBuffer>, dtype: string): Scalar[] {
   const isUnsigned = dtype.startsWith("u") || dtype === "index";
   const { buffer } = words;
   if (isFloat(dtype)) return [...new Float32Array(buffer)];

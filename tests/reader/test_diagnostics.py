@@ -130,3 +130,49 @@ def test_locations_give_the_python_line(location, origin):
         + '#library = loc("/site-packages/nn.py":7:0)'
     )
     assert ops[1].position == (3, 1, origin)
+
+
+def test_reading_goes_on_after_a_syntax_error():
+    body = """%a = arith.addf %f %g : f32
+              %b = math.exp %a : f32
+              scf.if %c {
+                %d = math.exp %b : float
+              }
+              %e2 = arith.mulf %b, %nowhere : f32"""
+    assert [error.line for error in errors(function_of(body))] == [2, 5, 7]
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "message"),
+    [
+        ("cf.br ^nowhere\n^end:", 2, "there is no block ^nowhere"),
+        ("cf.br ^end(%f : f32)\n^end:", 2, "^end takes (), but is given (f32)"),
+        (
+            "cf.cond_br %c, ^a, ^b\n^a:\ncf.br ^b\n^b:\ncf.cond_br %c, ^a, ^end\n^end:",
+            4,
+            "--lift-cf-to-scf",
+        ),
+        (
+            "cf.cond_br %c, ^a, ^end\n^a:\n%x = math.exp %f : f32\ncf.br ^end\n"
+            "^end:\nmath.exp %x : f32",
+            7,
+            "not defined on every path",
+        ),
+    ],
+    ids=["unknown", "arguments", "irreducible", "dominance"],
+)
+def test_a_graph_of_blocks_that_cannot_run(body, line, message):
+    (error,) = errors(function_of(body))
+    assert (error.line, message in error.message) == (line, True)
+
+
+@pytest.mark.parametrize(
+    ("op", "advice"),
+    [
+        ("llvm.call", "--convert-*-to-llvm"),
+        ("sparse_tensor.convert", "dense"),
+        ("toy.mul", "project's tool"),
+    ],
+)
+def test_an_op_of_another_dialect_gets_advice(refusal, op, advice):
+    assert advice in refusal(function_of(f'"{op}"(%t) : (tensor<4xf32>) -> ()'))[0].message

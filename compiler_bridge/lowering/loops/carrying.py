@@ -16,6 +16,7 @@ from compiler_bridge.ir.ops import Op, Value, arguments, yielded
 from compiler_bridge.ir.tensor_builder import Values
 from compiler_bridge.ir.types import DYNAMIC, Type, signless
 from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.lowering.loops import in_place
 from compiler_bridge.lowering.loops.nest import maker
 from compiler_bridge.lowering.memory import access
 from compiler_bridge.lowering.memory.buffers import Buffer, Memref
@@ -70,7 +71,7 @@ def _carried_memrefs(op: Op) -> list[list[Value]]:
     return [_origins(x, op) for x in values if x.type.container == "memref"]
 
 
-def chooses_memrefs(op: Op) -> bool:
+def _chooses_memrefs(op: Op) -> bool:
     return any(len(found) != 1 or _is_inside(found[0], op) for found in _carried_memrefs(op))
 
 
@@ -94,7 +95,7 @@ class Slots:
         self.b, self.count = b, len(models)
         self.memrefs = [k for k, x in enumerate(models) if isinstance(x, Memref | MemrefType)]
         self.vectors = {
-            k: self._allocate(x)
+            k: in_place.home(b, x, models) or self._allocate(x)
             for k, x in enumerate(models)
             if b.memory.draft and k not in self.memrefs and _shape_of(x)[1]
         }
@@ -103,7 +104,7 @@ class Slots:
         self.fresh: dict[int, Memref] = {}
         """Where what the op itself allocates is copied to, when it is carried on."""
         self.outer: set[Buffer] = set()
-        if self.memrefs and chooses_memrefs(op):
+        if self.memrefs and _chooses_memrefs(op):
             self._find_candidates(op, models)
 
     def _allocate(self, model: Any) -> Memref:
@@ -145,7 +146,8 @@ class Slots:
         packed = []
         for k, x in enumerate(values):
             if k in self.vectors:
-                access.assign(self.b, self.vectors[k], x)
+                if not in_place.holds(self.b, self.vectors[k], x):
+                    access.assign(self.b, self.vectors[k], x)
             elif k in self.candidates:
                 packed.append(self._number(k, x, [y for y in values if y is not x]))
             elif k not in self.memrefs:
@@ -180,7 +182,7 @@ class Slots:
         values: list[Any] = []
         for k in range(self.count):
             if k in self.vectors:
-                values.append(access.contents(b, self.vectors[k]))
+                values.append(in_place.view(b, self.vectors[k]))
             elif k in self.candidates:
                 number, (first, *others) = next(given), self.candidates[k]
                 tests = [

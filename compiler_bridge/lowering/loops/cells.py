@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from compiler_bridge.ir.index import Index, Var, is_size, maximum, variables
-from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, yielded
+from compiler_bridge.ir.ops import Op, Value, arguments, ops_of, producer, yielded
 from compiler_bridge.ir.tensor_builder import Indices, Values
 from compiler_bridge.lowering.loops.conflicts import may_meet
 from compiler_bridge.lowering.loops.dependence import loops_around
@@ -131,6 +131,10 @@ class CellReplay(Replay):
         return super().read(buffer, load)
 
     def _copy(self, op: Op) -> Sequence[Value]:
+        if op.name == "math.fma" and _is_carried(self.values.get(op.inputs[2])):
+            # Taken apart, a step of a sum of products is seen for what it is.
+            x, y, total = self.get(op.inputs)
+            return [self.b.add(total, self.b.mul(x, y))]
         if op.name != "memory.write":
             return super()._copy(op)
         [self.cells[op.attrs["buffer"], op.indices]] = self.get(op.inputs[:1])
@@ -221,6 +225,10 @@ class CellReplay(Replay):
             and all(sum(use.operation in self.wanted for use in x.uses) == 1 for x in taken)
         )
         return inner if passes else None
+
+
+def _is_carried(x: Value | None) -> bool:
+    return x is not None and producer(x) is None
 
 
 def _needs_guard(op: Op) -> bool:

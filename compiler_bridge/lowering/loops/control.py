@@ -24,9 +24,10 @@ from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.control.host import TOO_MANY_STEPS
 from compiler_bridge.lowering.dialects.arith import resize
 from compiler_bridge.lowering.loops import threads
-from compiler_bridge.lowering.loops.carrying import Slots, chooses_memrefs
+from compiler_bridge.lowering.loops.carrying import Slots
 from compiler_bridge.lowering.loops.domain import Domain
 from compiler_bridge.lowering.loops.drafting import drafted, raise_nest
+from compiler_bridge.lowering.loops.in_place import updates_in_place
 from compiler_bridge.lowering.memory import access
 from compiler_bridge.lowering.memory.buffers import Loop, Memref
 from compiler_bridge.lowering.memory.choices import chosen
@@ -36,6 +37,9 @@ from compiler_bridge.lowering.operands import INTEGER, expect
 
 Body: TypeAlias = Callable[[Sequence[Value], Sequence[Any]], Sequence[Any]]
 """From the counters and what a loop carries, to what it carries on."""
+
+
+_FROM_INITS = ("scf.forall", "scf.for", "affine.for")
 
 
 class Range(NamedTuple):
@@ -248,14 +252,12 @@ def while_loop(
 
 
 def _is_worth_drafting(b: Lowering, op: Op) -> bool:
-    """Loops on tensors stay on the host, and those on scalars alone have `thread-loops`."""
+    """Loops on whole tensors stay on the host, and those on scalars alone have `thread-loops`."""
     effects = b.effects(op)
-    if effects.launches or (
-        any(x.type.container == "memref" for x in op.outputs) and chooses_memrefs(op)
-    ):
+    if effects.launches:
         return False
     if effects.makes_tensors and op.name != "scf.forall":
-        return False
+        return updates_in_place(op)
     return effects.uses_memory or effects.prints or op.name in PARALLEL
 
 
@@ -278,8 +280,10 @@ def _raise(
 ) -> list[Any] | None:
     """None where some op in it needs the host, which then says if it is wrong as well."""
     b.reached_buffers()
-    like = operands[len(operands) - len(op.outputs) :] if op.name == "scf.forall" else op.outputs
-    models = [x.type for x in like]
+    like = operands[len(operands) - len(op.outputs) :] if op.name in _FROM_INITS else op.outputs
+    models = [
+        y.type if isinstance(x, Memref) else x.type for x, y in zip(like, op.outputs, strict=True)
+    ]
     if any(x.container != "memref" and DYNAMIC in x.shape for x in models):
         return None
     results: list[Any] = [
@@ -292,10 +296,12 @@ def _raise(
 
     def nest() -> None:
         for k, (result, value) in enumerate(zip(results, build() or (), strict=True)):
-            if result is None:
-                memrefs[k] = value
-            else:
+            if result is not None:
                 access.assign(b, result, value)
+            elif op.outputs[k].first_use and (value.alternatives or value.buffer.contents is None):
+                raise Refusal("only the host can hand this memref on")
+            else:
+                memrefs[k] = value
 
     try:
         raise_nest(b, nest)

@@ -38,7 +38,7 @@ def drafted(
     roots: list[Op] = []
     try:
         while True:
-            memory.draft = draft
+            memory.draft, draft.latest = draft, {}
             b.region(outer, body=True)
             memory.draft = None
             nest = Nest(roots[-1], draft.loops)

@@ -124,6 +124,8 @@ class Draft:
     is_concurrent: bool = False
     """Whether this is one thread's program among many, where atomics and barriers have meaning."""
     loops: dict[Var, Loop] = field(default_factory=dict)
+    latest: dict[Buffer, tuple[Value, Memref]] = field(default_factory=dict)
+    """For each buffer that stands for a tensor, the value that it holds."""
     blocks: list[Block] = field(default_factory=list)
     """All that were begun, even by a rule that then refused its op."""
 

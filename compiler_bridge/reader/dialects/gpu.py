@@ -67,6 +67,9 @@ def _function(p: Parser, op: Draft) -> None:
 def _check_function(p: Parser, op: Draft) -> None:
     """One that is no kernel is an ordinary function."""
     is_kernel = "gpu.kernel" in op.attrs
+    # A stage prints the types as two lists.
+    if isinstance(types := op.attrs.get("function_type"), list) and len(types) == 2:
+        op.attrs["function_type"] = tuple(types)
     func.as_function(p, op)
     if is_kernel:
         op.name = "gpu.func"

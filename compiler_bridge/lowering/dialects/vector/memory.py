@@ -15,6 +15,7 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.tensor_builder import Indices
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects.memref import indices_in
+from compiler_bridge.lowering.loops import in_place
 from compiler_bridge.lowering.loops.updates import updated
 from compiler_bridge.lowering.memory import access, bounds, views
 from compiler_bridge.lowering.memory.buffers import Buffer, Memref
@@ -244,6 +245,8 @@ def _transfer_write(
         _write(b, x, value, transfer.lane)
         return []
     common_dtype(value, x)
+    if stored := in_place.inserted(b, x, value, transfer.lane):
+        return [stored]
     axes, chosen = new_vars(shape, "i"), b.generate(shape, transfer.chosen) if masks else None
     return [updated(b, x, axes, transfer.place(indices_of(axes)), value, chosen)]
 
