@@ -62,7 +62,7 @@ def tour_of_what_loads_on_use(player):
     expect(player.attached).to_contain_text("x.npy")
     yield "outdated results and a file"
     player.press("Check against the CPU")
-    player.await_rest()
+    expect(page.locator("#check")).to_be_visible()
     yield "check"
     player.show("Value")
     player.line(4).click(position={"x": 85, "y": 8})
