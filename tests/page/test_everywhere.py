@@ -1,8 +1,8 @@
 """Each part of the page that loads when it is used: in Firefox, and on the static site offline."""
 
 import pytest
-from tests.server.static_host import StaticHost
 
+from benchmarks.hosts.static_host import StaticHost
 from server.site import write_site
 from tests.page.hands import ChromiumHands, FirefoxHands
 from tests.server.visitor import Visitor

@@ -21,7 +21,7 @@ async function copy(link: string, caveat = ""): Promise<void> {
 }
 
 export async function share(): Promise<void> {
-  const { source, weights, files } = snapshot.value;
+  const { source, weights, checkpoint, files } = snapshot.value;
   const address = plainAddress();
   address.hash = await toFragment(work.value);
   const link = address.href;
@@ -31,7 +31,7 @@ export async function share(): Promise<void> {
     return;
   }
   const lacking = [
-    ...(weights.size && source.includes("dense_resource<") ? ["weights"] : []),
+    ...(checkpoint || (weights.size && source.includes("dense_resource<")) ? ["weights"] : []),
     ...(files.some(Boolean) ? ["files"] : []),
   ].join(" or ");
   if (!lacking) return copy(link);
