@@ -129,6 +129,8 @@ class Profile:
     """The fewest and the most entries for a thread. More make fewer counts and workgroups."""
     radix_threads: int = 2**18
     scan_run_words: int = 16
+    contiguous_run_words: int = 8
+    """Along the last axis, longer runs put neighbouring threads' stores too far apart."""
     segment_chunk: int = 16
     private_updates: int = 16
     """A thread gathers at least so many updates in its workgroup's copy of a table."""

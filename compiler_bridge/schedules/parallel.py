@@ -70,6 +70,9 @@ def is_large_and_straight(nest: Nest) -> bool:
 def _suits_vectors(nest: Nest) -> bool:
     if not is_large_and_straight(nest) or len(nest.inner_ops) > nest.profile.vector_body_ops:
         return False
+    # Elements of two words are stored one by one, which four apart takes twice as long.
+    if any(device_words(x.type.dtype) > 1 for x in nest.op.outputs):
+        return False
     last, load = nest.domain[-1], largest_load(nest.inner_ops)
     # With four strided windows in each, neighbouring threads would read far apart.
     if load and strides_over(load, last) and any(op.regions for op in nest.inner_ops):
@@ -77,10 +80,7 @@ def _suits_vectors(nest: Nest) -> bool:
         if not is_packed or stride(load.indices[0], last) not in range(VECTOR + 1):
             return False
     # A buffer ends on a whole vector, so a flat kernel may write a little past its tensor.
-    is_flat = len(nest.domain) == 1 and all(
-        device_words(x.type.dtype) == 1 for x in nest.op.outputs
-    )
-    return is_flat or extents([last])[0] % VECTOR == 0
+    return len(nest.domain) == 1 or extents([last])[0] % VECTOR == 0
 
 
 def build(nest: Nest, parameters: Parameters) -> Op:

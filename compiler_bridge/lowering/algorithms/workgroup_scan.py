@@ -57,7 +57,9 @@ class _Tiling:
         self.lines = lines = Lines(operands[0].type.shape, axis)
         longest = bounds(lines.length)[1]
         words = sum(device_words(x.type.dtype) for x in operands)
-        self.run = min(b.compilation.profile.scan_run_words // words, longest)
+        profile = b.compilation.profile
+        run_words = profile.contiguous_run_words if lines.stride == 1 else profile.scan_run_words
+        self.run = min(run_words // words, longest)
         most_runs = THREADS // min(power_of_two(bounds(lines.stride)[1]), _ADJACENT_LINES)
         if not isinstance(lines.length, int) and lines.count != 1:
             most_runs = min(most_runs, _OPEN_RUNS)
