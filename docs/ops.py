@@ -16,11 +16,13 @@ _INTRODUCTION = """\
 `python docs/ops.py` writes this page from the compiler's tables. Each op is read in its custom and
 its generic syntax. Any other is refused, with its line. [Exporting](exporting.md) tells which forms
 of these ops are refused, and [Numerics](numerics.md) how each type is computed.
+[Memory, loops and printing](memory-and-loops.md) has the rules for memrefs and for launches.
+Branches (`cf.br`, `cf.cond_br`, `cf.switch`) become `scf` ops as they are read, and are not listed.
 
 ## Types
 
-Each may be a scalar, or the element of a `vector` or of a `tensor` of any rank, with `?` sizes.
-Signed types such as `si32` are read as signless. Tuples and tokens are accepted.
+Each may be a scalar, or the element of a `vector` or of a `tensor` or `memref` of any rank, with
+`?` sizes. Signed types such as `si32` are read as signless. Tuples and tokens are accepted.
 
 | Element type | Bytes on the device |
 | --- | ---: |"""

@@ -20,8 +20,11 @@ def note(state: State, ops: Iterable[Op], domain: Domain, wanted: Slice) -> None
         source = state.nest.source(loop)
         if source is None or not source.has_remark or loop in domain.loops:
             continue
+        if source.position in memory.remarked:
+            continue
         checks = any(access.buffer is memory.fault for access in accesses(loop, wanted))
         if not checks and (reason := _reason(state, loop, wanted)):
+            memory.remarked.add(source.position)
             state.b.compilation.warn(
                 source.position, f"this loop runs in order: {reason}", "remark"
             )

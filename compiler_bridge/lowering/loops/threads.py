@@ -152,8 +152,9 @@ class ThreadReplay(Replay):
         spread, indices = self.memories[buffer], self._indices(op)
         shape = [*spread.domain.shape, *buffer.shape]
         position = linearize(self.place(spread, indices), shape)
-        if isinstance(position, int) and not 0 <= position < bounds(product(shape))[1]:
-            position = 0
+        if isinstance(position, int) or buffer in self.state.nest.allocations:
+            # WGSL rejects a constant index outside an array, even in a branch that is not taken.
+            position = minimum(maximum(position, 0), max(bounds(product(shape))[1] - 1, 0))
         return spread.tensor, position, self.b.inside(indices, buffer.shape)
 
     def read(self, buffer: Buffer, load: Op) -> Value:

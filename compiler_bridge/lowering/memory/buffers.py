@@ -160,6 +160,8 @@ class Memory:
     temporaries: dict[Op | None, Sequence[Buffer]] = field(default_factory=dict)
     """Buffers that a loop or a branch writes, though no operand in it names them."""
     launch: Launch | None = None
+    remarked: set[Position] = field(default_factory=set)
+    """A loop has one remark, though its parts may each have a reason."""
     formats: list[Format] = field(default_factory=list)
     logs: list[Value] = field(default_factory=list)
     log: Log | None = None
