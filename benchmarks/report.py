@@ -27,7 +27,7 @@ def _times(row: dict[str, dict[str, Any]]) -> dict[str, float]:
     return {peer: cell["microseconds"] for peer, cell in row.items() if "microseconds" in cell}
 
 
-def _figure(microseconds: float) -> str:
+def figure(microseconds: float) -> str:
     return f"{microseconds:,.{0 if microseconds >= 100 else 1}f}"
 
 
@@ -48,7 +48,7 @@ def table(results: Results) -> str:
         names = [workload.name for workload in workloads if workload.name in results]
         for name in names:
             times = _times(results[name])
-            cells = [_figure(times[peer]) if peer in times else "none" for peer in peers]
+            cells = [figure(times[peer]) if peer in times else "none" for peer in peers]
             for peer in others:
                 both = peer in times and peers[0] in times
                 ratios[peer] += [times[peer] / times[peers[0]]] if both else []
@@ -82,7 +82,7 @@ def chart(results: Results) -> str:
                 size = f'width="{length}" height="{_BAR_HEIGHT - 1}"'
                 marks.append(f'<rect x="{_LEFT}" y="{y}" {size} fill="{_COLOURS[peer]}"/>')
                 place = f'x="{_LEFT + length + 4}" y="{y + 9}" font-size="10"'
-                marks.append(f"<text {place}>{_figure(times[peer])}</text>")
+                marks.append(f"<text {place}>{figure(times[peer])}</text>")
             y += _BAR_HEIGHT
         y += _GAP
     opening = (

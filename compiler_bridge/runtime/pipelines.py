@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import wgpu
 
 from compiler_bridge.program.format import PUSH_CONSTANT_GROUP, Kernel
-from compiler_bridge.runtime import wgpu_native
+from compiler_bridge.runtime import f16_rounding, wgpu_native
 from compiler_bridge.runtime.device import Device, reporting
 
 _BINDING_TYPES = {"read": "read-only-storage", "read_write": "storage"}
@@ -38,13 +38,14 @@ class Pipelines:
         self.build(kernels)
 
     def build(self, kernels: Sequence[Kernel]) -> None:
+        constants = [f16_rounding.overrides(self.device, kernel["wgsl"]) for kernel in kernels]
         # A driver compiles a shader on the thread that asks, and wgpu-py lets go of the GIL.
         threads = min(os.cpu_count() or 1, _MOST_THREADS, len(kernels))
         if threads < 2 or not wgpu_native.provides(self.device):
-            self.built = list(map(self._pipeline, kernels))
+            self.built = list(map(self._pipeline, kernels, constants))
             return
         with ThreadPoolExecutor(threads) as pool:
-            self.built = list(pool.map(self._pipeline, kernels))
+            self.built = list(pool.map(self._pipeline, kernels, constants))
 
     def _layout(self, kinds: tuple[str, ...]) -> Any:
         if kinds not in self._layouts:
@@ -55,7 +56,7 @@ class Pipelines:
             self._layouts.setdefault(kinds, self.device.create_bind_group_layout(entries=entries))
         return self._layouts[kinds]
 
-    def _pipeline(self, kernel: Kernel) -> Pipeline:
+    def _pipeline(self, kernel: Kernel, constants: dict[str, float]) -> Pipeline:
         device, code = self.device, kernel["wgsl"]
         if wgpu_native.provides(device):
             # Dawn requires this directive, and naga rejects it.
@@ -68,6 +69,10 @@ class Pipelines:
                 layouts.append(self.push_constant_layout)
             handle = device.create_compute_pipeline(
                 layout=device.create_pipeline_layout(bind_group_layouts=layouts),
-                compute={"module": device.create_shader_module(code=code), "entry_point": "main"},
+                compute={
+                    "module": device.create_shader_module(code=code),
+                    "entry_point": "main",
+                    "constants": constants,
+                },
             )
         return Pipeline(handle, layouts[0])

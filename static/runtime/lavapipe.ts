@@ -5,9 +5,8 @@
 // compiler_bridge/runtime/lavapipe.py is this file's twin.
 
 import { dispatches, functionsOf } from "./commands.ts";
-import { reserve } from "./device.ts";
+import { probe } from "./probe.ts";
 import type { Kernel, Program } from "./program.ts";
-import { Recorder } from "./recorder.ts";
 
 export const CUT_SHORT =
   "a loop is too long for lavapipe, which ends loops early; run it on a GPU or in Chromium";
@@ -19,29 +18,16 @@ const MOST_TURNS = 256;
 const MOST_LINES = 2000;
 const TRIAL_STEPS = 70_000;
 
-const probe = (status: number, binding: number) => `  var probe = 0u;
+const lastLoop = (status: number, binding: number) => `  var probe = 0u;
   while probe < arrayLength(&loop_status) { probe++; }
   if probe < arrayLength(&loop_status) { loop_status[0] = ${status}; }
 }
 @group(0) @binding(${binding}) var<storage, read_write> loop_status: array<i32>;
 `;
 
-const verdicts = new WeakMap<GPUDevice, Promise<boolean>>();
-
 /** Firefox does not name its driver, so a long loop is tried. */
-async function cutsLoops(device: GPUDevice): Promise<boolean> {
-  const code = `@compute @workgroup_size(1) fn main() {\n${probe(1, 0)}`;
-  const compute = { module: device.createShaderModule({ code }) };
-  const pipeline = device.createComputePipeline({ layout: "auto", compute });
-  const [recorder, buffer] = [new Recorder(device), reserve(device, 4 * TRIAL_STEPS)];
-  const entries = [{ binding: 0, resource: { buffer } }];
-  const pass = recorder.outsidePass().beginComputePass();
-  pass.setPipeline(pipeline);
-  pass.setBindGroup(0, device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries }));
-  pass.dispatchWorkgroups(1);
-  pass.end();
-  return Boolean(await recorder.firstWord(buffer).finally(() => buffer.destroy()));
-}
+const cutsLoops = (device: GPUDevice) =>
+  probe(device, `@compute @workgroup_size(1) fn main() {\n${lastLoop(1, 0)}`, TRIAL_STEPS);
 
 export function unrolled(kernel: Kernel): Kernel {
   const wgsl = kernel.wgsl.replace(INNERMOST_LOOP, (_loop, _indent, start, test, step, body) => {
@@ -57,8 +43,7 @@ export async function guarded(program: Program, device: GPUDevice): Promise<Prog
   const needsProbe = ({ wgsl, bindings }: Kernel) =>
     ANY_LOOP.test(wgsl) && bindings.length < device.limits.maxStorageBuffersPerShaderStage;
   if (!program.kernels.some(needsProbe)) return program;
-  if (!verdicts.has(device)) verdicts.set(device, cutsLoops(device));
-  if (!(await verdicts.get(device))) return program;
+  if (!(await cutsLoops(device))) return program;
 
   const result = {
     ...structuredClone({ ...program, constants: [] }),
@@ -70,7 +55,7 @@ export async function guarded(program: Program, device: GPUDevice): Promise<Prog
     const { wgsl, bindings, lines } = kernel;
     const status = result.assertions.push({ message: CUT_SHORT, line: lines[0] });
     const end = wgsl.indexOf("\n}\n", wgsl.indexOf("@compute"));
-    kernel.wgsl = `${wgsl.slice(0, end)}\n${probe(status, bindings.length)}${wgsl.slice(end + 3)}`;
+    kernel.wgsl = `${wgsl.slice(0, end)}\n${lastLoop(status, bindings.length)}${wgsl.slice(end + 3)}`;
     bindings.push({ name: "loop_status", access: "read_write" });
   }
   for (const dispatch of allDispatches(result)) {

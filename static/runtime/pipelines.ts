@@ -1,6 +1,7 @@
 // Builds a program's pipelines, side by side.
 
 import { nothing, RunError } from "./errors.ts";
+import { overrides } from "./f16_rounding.ts";
 import type { Kernel } from "./program.ts";
 
 export const PUSH_CONSTANT_GROUP = 3;
@@ -39,7 +40,7 @@ export class Pipelines {
     const module = device.createShaderModule({ code: wgsl });
     const cause = device.popErrorScope().catch(nothing);
     try {
-      const compute = { module, entryPoint: "main" };
+      const compute = { module, entryPoint: "main", constants: await overrides(device, wgsl) };
       const pipeline = await device.createComputePipelineAsync({ layout, compute });
       return { pipeline, layout: bindGroupLayouts[0] };
     } catch (error) {

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from compiler_bridge import Target
+from compiler_bridge.runtime import f16_rounding
 from tests.legalize.numerics import SPECIAL, TINY, assert_same, exactly, pairs, program, sweep
 
 EVERY_16_BITS = np.arange(2**16, dtype=np.uint16)
@@ -56,6 +57,11 @@ def test_quantization_to_f16_in_integers(execute):
 
 def test_quantization_to_f16_with_shader_f16(run):
     """SwiftShader has no shader-f16."""
+    check_quantization(run, target=Target(("shader-f16",)))
+
+
+def test_quantization_to_f16_in_a_runtime_that_sets_no_override(run, monkeypatch):
+    monkeypatch.setattr(f16_rounding, "overrides", lambda device, wgsl: {})
     check_quantization(run, target=Target(("shader-f16",)))
 
 

@@ -59,11 +59,15 @@ def _sources(generic: Op) -> list[Op]:
 
 
 def _light_sources(generic: Op) -> set[Op]:
-    """Its sources that only cast or scale, as PyTorch's attention does to queries and keys."""
+    """Its sources that only widen or scale, as PyTorch's attention does to queries and keys.
+
+    Rounding to a narrow type is too much work to repeat for each key.
+    """
 
     def is_light(op: Op) -> bool:
         cost = sum(DEFINITIONS[inner.name].cost for inner in walk(op.body))
-        return cost <= 1 and len(loaded_tensors(op)) == 1 and not reductions(op)
+        rounds = any(inner.name == "arith.truncf" for inner in walk(op.body))
+        return cost <= 1 and not rounds and len(loaded_tensors(op)) == 1 and not reductions(op)
 
     return set(filter(is_light, _sources(generic)))
 

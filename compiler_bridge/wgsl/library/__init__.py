@@ -1,7 +1,7 @@
 """WGSL functions that kernels call. A kernel gets only those that it reaches.
 
 Each `.wgsl` file here is a list of paragraphs, set apart by blank lines. A paragraph is one
-function with its comment, and any `enable` line that it needs.
+function with its comment, and any `enable` or `override` line that it needs.
 """
 
 from __future__ import annotations

@@ -37,18 +37,13 @@ fn quantize_to_f16(x: f32) -> f32 {
 }
 
 enable f16;
+// A runtime sets this if the device's conversion rounds ties to even, keeps subnormals and
+// overflows to infinity. WGSL promises none of the three.
+override EXACT_F16: bool = false;
 // NVIDIA's driver folds f32(f16(x)) to x, but not with a factor that it cannot see between.
-fn f16_round_trip(x: f32) -> f32 {
-  return f32(f16(x) * f16(opaque(1.0)));
-}
-
-// The device's own conversion, if that rounds ties to even, keeps subnormals and overflows to
-// infinity. WGSL promises none of the three.
 fn quantize_with_shader_f16(x: f32) -> f32 {
-  let rounds = f16_round_trip(opaque(0x1.006p0f)) == 0x1.008p0f;
-  let underflows = f16_round_trip(opaque(0x1.8p-24f)) == 0x1p-23f;
-  if (rounds & underflows & is_inf(f16_round_trip(opaque(65520.0)))) {
-    return f16_round_trip(x);
+  if EXACT_F16 {
+    return f32(f16(x) * f16(opaque(1.0)));
   }
   return quantize_to_f16(x);
 }
