@@ -26,6 +26,10 @@ class Tile(NamedTuple):
     thread_columns: int
 
     @property
+    def name(self) -> str:
+        return f"{self.rows}x{self.columns}x{self.depth}"
+
+    @property
     def threads(self) -> int:
         return self.rows // self.thread_rows * (self.columns // self.thread_columns)
 

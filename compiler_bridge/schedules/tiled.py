@@ -66,7 +66,7 @@ def build(nest: Nest, parameters: Parameters) -> Op:
     store_sums(tiles, batch, tile_row, tile_column, sums)
     return b.finish(
         "contraction",
-        tile=f"{tile.rows}x{tile.columns}x{tile.depth}",
+        tile=tile.name,
         per_thread=f"{tile.thread_rows}x{tile.thread_columns}",
     )
 
