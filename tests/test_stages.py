@@ -66,8 +66,9 @@ def test_a_pass_keeps_its_former_name():
 
 @pytest.mark.parametrize("name", ["read", "fuse"])
 def test_a_constant_that_was_left_out_is_named_as_the_cause(refusal, name):
+    elements = json.dumps([k * k % 17 + 0.5 for k in range(999)])
     source = f"""func.func @main() -> tensor<999xf32> {{
-      %0 = arith.constant dense<{json.dumps([k * k % 17 + 0.5 for k in range(999)])}> : tensor<999xf32>
+      %0 = arith.constant dense<{elements}> : tensor<999xf32>
       return %0 : tensor<999xf32>
     }}"""
     [diagnostic] = refusal(stage(source, name))

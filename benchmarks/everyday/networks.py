@@ -51,15 +51,17 @@ def decode(embedding: Tensor, layers: list[Weights], token: Tensor, place: Tenso
     state, caches = embedding[token], []
     for layer in layers:
         groups, context, size = layer["keys"].shape
+        normal = normalized(state)
         query, key, value = (
-            product(layer[name], normalized(state)).reshape(groups, -1, size)
+            product(layer[name], normal).reshape(groups, -1, size)
             for name in ("query", "key", "value")
         )
         keys = lax.dynamic_update_slice_in_dim(layer["keys"], _rotary(key, place), place, 1)
         values = lax.dynamic_update_slice_in_dim(layer["values"], value, place, 1)
         mixed = attend(_rotary(query, place), keys, values, jnp.arange(context) <= place)
         state += product(layer["output"], mixed.ravel())
-        gate, up = (product(layer[name], normalized(state)) for name in ("gate", "up"))
+        normal = normalized(state)
+        gate, up = (product(layer[name], normal) for name in ("gate", "up"))
         state += product(layer["down"], jax.nn.silu(gate) * up)
         caches.append((keys, values))
     return product(embedding, normalized(state)), caches

@@ -29,7 +29,8 @@ def run(engine: str, folder: Path) -> dict[str, Any]:
         device = default_device()
         target = target_of(device)
     source = (folder / "program.mlir").read_text("utf-8")
-    arguments, expected = (list(np.load(folder / x).values()) for x in ("arguments.npz", "results.npz"))
+    arguments = list(np.load(folder / "arguments.npz").values())
+    expected = list(np.load(folder / "results.npz").values())
     with load(compile_mlir(source, target=target, program_version=2), device=device) as module:
         errors = list(map(_error, module(*arguments), expected))
         allowed = [_TOLERANCES.get(x.dtype.name, 0) for x in expected]

@@ -26,7 +26,7 @@ class Random:
 
     def draw(self, generator: np.random.Generator) -> Array:
         if np.issubdtype(self.dtype, np.integer):
-            return np.asarray(generator.integers(self.scale, size=self.shape), self.dtype)
+            return np.asarray(generator.integers(int(self.scale), size=self.shape), self.dtype)
         return np.asarray(self.scale * generator.standard_normal(self.shape, "f4"), self.dtype)
 
 

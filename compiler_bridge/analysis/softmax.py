@@ -51,7 +51,7 @@ def traced(value: Value, point: Mapping[Var, Index]) -> Term:
 
 
 class Softmax(NamedTuple):
-    """The weights are `exp(score)` over its sum. A row that is all -inf gives NaN, or else zeros."""
+    """The weights are `exp(score)` over its sum. A row of -inf gives NaN, or else zeros."""
 
     score: Term
     empty_is_zero: bool

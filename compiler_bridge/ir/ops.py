@@ -66,7 +66,7 @@ class _Operands(OpOperands):
 
 
 class _Values(SSAValues[Any]):
-    """This and `_Result` replace xDSL's commonest Python calls with C's, for a fifth of the time."""
+    """This and `_Result` replace xDSL's commonest Python calls with C's, which is faster."""
 
     __getitem__ = tuple.__getitem__  # type: ignore[assignment]
 

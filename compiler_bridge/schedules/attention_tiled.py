@@ -263,7 +263,7 @@ class _Builder:
         ]
 
     def _put_column(self, elements: Sequence[Value]) -> None:
-        """Write one number for each of the thread's queries to its own line of the weights' tile."""
+        """Write a number for each of the thread's queries to its line of the weights' tile."""
         b, tile, y, x = self.b, self.mixing.rows, self.mixing.y, self.mixing.x
         for n in range(len(elements) // VECTOR):
             four = b.vector(elements[n * VECTOR : (n + 1) * VECTOR])

@@ -178,7 +178,7 @@ class _Builder:
         self.b = LaunchBuilder(nest, groups, self.threads * self.sets)
 
     def _place(self, result: Index) -> list[Index]:
-        """A result's indices. Spare sets repeat the last block, since all must reach the barriers."""
+        """A result's indices. Spare sets repeat the last block, since all must reach a barrier."""
         number = minimum(self.b.group * self.sets + result // self.size, product(self.grid) - 1)
         corner, offsets = (
             delinearize(number, self.grid),

@@ -76,14 +76,17 @@ class _Tile(NamedTuple):
         return self.vectors // self.width * (self.width + 1)
 
 
-def _shape(nest: Nest, narrow: NarrowProduct) -> MatrixShape | None:
-    """A matrix's lines must be whole vectors."""
+def _product_and_shape(nest: Nest) -> tuple[NarrowProduct, MatrixShape] | None:
+    """The adapter's largest shape for the product whose lines are whole vectors."""
+    narrow = narrow_product(nest.contraction) if nest.contraction else None
+    if narrow is None:
+        return None
     lanes = VECTOR * narrow.per_word
     shapes = (x for x in nest.target.matrix_shapes if x.dtype == narrow.dtype)
     fitting = [
         x for x in shapes if not (x.m % lanes or x.n % lanes or x.k % lanes or _DEPTH * lanes % x.k)
     ]
-    return max(fitting, key=lambda x: x.m * x.n * x.k, default=None)
+    return (narrow, max(fitting, key=lambda x: x.m * x.n * x.k)) if fitting else None
 
 
 def _tiles(narrow: NarrowProduct, parameters: Parameters) -> list[_Tile]:
@@ -103,14 +106,13 @@ def _tiles(narrow: NarrowProduct, parameters: Parameters) -> list[_Tile]:
 def matches(nest: Nest) -> bool:
     if MATRIX_UNITS not in nest.target.features or not nest.is_optimized_generic or nest.is_small:
         return False
-    narrow = nest.contraction and narrow_product(nest.contraction)
-    return narrow is not None and _shape(nest, narrow) is not None
+    return _product_and_shape(nest) is not None
 
 
 def candidates(nest: Nest) -> list[Parameters]:
-    narrow = nest.contraction and narrow_product(nest.contraction)
-    shape = narrow and _shape(nest, narrow)
-    assert narrow is not None and shape is not None
+    found = _product_and_shape(nest)
+    assert found is not None
+    narrow, shape = found
     (batch, m, n, _), target = narrow.contraction.sizes, nest.target
 
     def fits(x: Parameters) -> bool:
@@ -133,9 +135,9 @@ def candidates(nest: Nest) -> list[Parameters]:
 
 
 def build(nest: Nest, parameters: Parameters) -> Op:
-    narrow = nest.contraction and narrow_product(nest.contraction)
-    shape = narrow and _shape(nest, narrow)
-    assert narrow is not None and shape is not None
+    found = _product_and_shape(nest)
+    assert found is not None
+    narrow, shape = found
     return (
         _Builder(nest, narrow, shape, parameters)
         .build()

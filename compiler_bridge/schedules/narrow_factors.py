@@ -44,7 +44,7 @@ def narrow_product(contraction: Contraction) -> NarrowProduct | None:
 
 def _narrowed(factor: Factor, dtype: str) -> Factor | None:
     source = _unextended(factor.value, dtype)
-    return source and replace(factor, value=source)
+    return None if source is None else replace(factor, value=source)
 
 
 def _unextended(x: Value, dtype: str) -> Value | None:

@@ -48,7 +48,7 @@ class Nest:
         return find_contraction(self.op, self.dependence, self.profile)
 
     def count(self, domain: Sequence[Var]) -> int:
-        """The typical number of a domain's points. A variant for small sizes takes each `?` as 1."""
+        """A domain's typical number of points. A variant for small sizes takes each `?` as 1."""
         if self.is_small:
             return math.prod(n for n in extents(domain) if isinstance(n, int))
         return trip_count(domain)

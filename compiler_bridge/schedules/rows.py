@@ -52,10 +52,14 @@ def candidates(nest: Nest) -> list[Parameters]:
         return []
     shared = _shared_reductions(nest, rows)
     options = [sharing, sharing._replace(rows_per_thread=1)]
+    # A join by subgroups saves a barrier and takes more instructions, which many rows cannot spare.
+    joins = (True, False) if nest.count(rows) < nest.profile.many_rows else (False, True)
     return [
-        Parameters(option, _joins_by_subgroup(nest, option, shared))
+        Parameters(option, subgroups)
         for option in dict.fromkeys(options)
         if _scratch_bytes(option, shared) <= nest.target.limit("maxComputeWorkgroupStorageSize")
+        for subgroups in joins
+        if not subgroups or _can_join_by_subgroup(nest, option, shared)
     ]
 
 
@@ -65,7 +69,7 @@ def _scratch_bytes(sharing: RowSharing, shared: Sequence[Op]) -> int:
     return 4 * words * sharing.threads_per_row * sharing.sets * sharing.rows_per_thread
 
 
-def _joins_by_subgroup(nest: Nest, sharing: RowSharing, shared: Sequence[Op]) -> bool:
+def _can_join_by_subgroup(nest: Nest, sharing: RowSharing, shared: Sequence[Op]) -> bool:
     return (
         "subgroups" in nest.target.features
         and (sharing.sets, sharing.rows_per_thread) == (1, 1)

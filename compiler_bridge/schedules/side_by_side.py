@@ -213,14 +213,14 @@ class _Merger:
                 own: given[x] for own, x in zip(taken, (*_reads(op), *op.outputs), strict=True)
             }
             b.comment(f"Workgroups {start} to {start + count - 1} run {op.kernel}.")
-            with b.when(b.less(start - 1, group.expr), b.less(group.expr, start + count)):
-                with b.when(b.less(thread.expr, _threads(launch))):
-                    for var, index in zip(
-                        launch.vars, (group.expr - start, thread.expr), strict=True
-                    ):
-                        b.add_indexed("kernel.let", (), [index], vars=(var,), guarded=False)
-                    for own in ops_of(launch.body)[:-1]:
-                        append(b.block, clone(own, mapping))
+            with (
+                b.when(b.less(start - 1, group.expr), b.less(group.expr, start + count)),
+                b.when(b.less(thread.expr, _threads(launch))),
+            ):
+                for var, index in zip(launch.vars, (group.expr - start, thread.expr), strict=True):
+                    b.add_indexed("kernel.let", (), [index], vars=(var,), guarded=False)
+                for own in ops_of(launch.body)[:-1]:
+                    append(b.block, clone(own, mapping))
             start += count
         b.end()
         schedule = {"kind": "side by side", "threads": thread.extent, "kernels": len(members)}

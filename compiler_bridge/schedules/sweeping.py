@@ -48,7 +48,7 @@ class Sweeper(NamedTuple):
         """Carry values through runs of `width` steps, each step of `cost` ops, a batch at a time.
 
         Where order matters a thread's share is contiguous. Otherwise threads read side by side. A
-        short share is written out with no loop, so what one sweep loads the next finds in registers.
+        short share is written out, so what one sweep loads the next finds in registers.
         """
         b, lane, threads = self
         profile, count = b.nest.profile, point_count(domain) // width

@@ -49,7 +49,10 @@ class TileLayout(NamedTuple):
 
 
 class Slot(NamedTuple):
-    """A vector that a thread brings into a tile. Of `free` and `k`, that it runs along counts vectors."""
+    """A vector that a thread brings into a tile.
+
+    Whichever of `free` and `k` it runs along is counted in vectors.
+    """
 
     free: Index
     k: Index

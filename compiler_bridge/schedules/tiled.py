@@ -80,7 +80,7 @@ def shared_factor(
     least_size: int = 0,
     narrow: NarrowProduct | None = None,
 ) -> SharedTile:
-    """The array for the tile of the rows (side 0) or the columns, and a function that fetches it."""
+    """The array for the rows' tile (side 0) or the columns', and a function that fetches it."""
     factor = (contraction.rows, contraction.columns)[side]
     size, own = ((tile.rows, tile.thread_rows), (tile.columns, tile.thread_columns))[side]
     layout = TileLayout.fetched(size, own, tile.depth, runs_along_sum(factor, contraction.summed))

@@ -29,8 +29,8 @@ unorm unsafe unsized use using varying virtual volatile wgsl where with writeonl
 _IN_USE = """
 abs all any array atomic bitcast bool ceil clamp dot exp exp2 floor fma fract function group_id
 ldexp local_id log log2 main max min opaque_zero private probe push_constants read read_write round
-row_major col_major select sign sqrt status storage subgroup_id subgroup_lane subgroup_size trunc uniform
-workgroup loop_status
+row_major col_major select sign sqrt status storage subgroup_id subgroup_lane subgroup_size
+trunc uniform workgroup loop_status
 """
 _TAKEN = frozenset(f"{_KEYWORDS} {_RESERVED} {_IN_USE}".split())
 # A type, or a builtin in camel case.

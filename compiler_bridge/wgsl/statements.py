@@ -154,9 +154,8 @@ class Statements(Code):
 
     def _matrix_store(self, op: Op) -> None:
         array, offset, matrix = (self.values[x].text for x in op.inputs)
-        self.add(
-            f"subgroupMatrixStore<row_major>(&{array}, u32({offset}), {matrix}, {op.attrs['stride']}u);"
-        )
+        operands = f"&{array}, u32({offset}), {matrix}, {op.attrs['stride']}u"
+        self.add(f"subgroupMatrixStore<row_major>({operands});")
 
     def _call(self, op: Op) -> None:
         given = [*self._indices(op), *(self.values[x] for x in own_operands(op))]

@@ -17,7 +17,8 @@ def test_both_syntaxes_read_alike(custom, generic):
     [
         f"module {{ {PLAIN} }}",
         f"module @outer attributes {{a = 1}} {{ builtin.module {{ {PLAIN} }} }}",
-        'func.func public @f(%x: f32 {a = 1} loc("x.py":1:2)) -> (f32 {b = "c"}) { func.return %x : f32 }',
+        'func.func public @f(%x: f32 {a = 1} loc("x.py":1:2)) -> (f32 {b = "c"}) '
+        "{ func.return %x : f32 }",
         "util.func public @f(%x: f32) -> f32 { util.return %x : f32 }",
         "!real = f32\nfunc.func @f(%x: !real) -> !real { return %x : f32 }",
         '"builtin.module"() ({ "func.func"() <{function_type = (f32) -> f32, sym_name = "f"}> ({'

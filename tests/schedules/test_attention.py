@@ -16,7 +16,8 @@ def masked(f, scores, window, fill):
     limit, filler = (f.broadcast(f.constant(x), [], shape) for x in (f"{window / 2:.1f}", fill))
     test = f"tensor<{'x'.join(map(str, shape))}x"
     f.lines.append(
-        f"%seen = stablehlo.compare LT, {off_centre.name}, {limit.name} : ({test}f32>, {test}f32>) -> {test}i1>"
+        f"%seen = stablehlo.compare LT, {off_centre.name}, {limit.name} "
+        f": ({test}f32>, {test}f32>) -> {test}i1>"
     )
     f.lines.append(
         f"%masked = stablehlo.select %seen, {scores.name}, {filler.name} : {test}i1>, {test}f32>"
@@ -73,7 +74,8 @@ def test_every_candidate_gives_the_same_result():
 def test_one_program_serves_every_length():
     source = """func.func @main(%q: tensor<1x?x8xf32>, %k: tensor<1x?x8xf32>, %v: tensor<1x?x8xf32>)
         -> tensor<1x?x8xf32> {
-      %r = tm_tensor.attention {scale = 0.25 : f32} ins(%q, %k, %v : tensor<1x?x8xf32>, tensor<1x?x8xf32>, tensor<1x?x8xf32>)
+      %r = tm_tensor.attention {scale = 0.25 : f32}
+        ins(%q, %k, %v : tensor<1x?x8xf32>, tensor<1x?x8xf32>, tensor<1x?x8xf32>)
         outs(%q : tensor<1x?x8xf32>) -> tensor<1x?x8xf32>
       return %r : tensor<1x?x8xf32>
     }"""

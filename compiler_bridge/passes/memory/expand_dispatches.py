@@ -21,7 +21,7 @@ from compiler_bridge.ir.types import Type, scalar, tensor
 # Where sizes are left open, a long dispatch is always cut into so many pieces.
 _OPEN_PIECES = 16
 _MOST_PIECES = 1024
-# A kernel with open sizes is thought able to grow long if it typically does this share of the limit.
+# A kernel with open sizes may grow too long if it typically does this share of the limit.
 _OPEN_SHARE = 2**11
 
 

@@ -15,7 +15,8 @@ fn float8_from_bits(bits: i32, mantissa: i32, bias: i32, greatest: i32) -> f32 {
 // The nearest, ties to even. What is too large becomes infinite, or NaN where nothing is infinite.
 fn float8_to_bits(x: f32, mantissa: i32, bias: i32, greatest: i32) -> i32 {
   let dropped = u32(23 - mantissa);
-  let normal = i32(round_bits(magnitude_bits(x), dropped) >> dropped) - ((127 - bias) << u32(mantissa));
+  let rounded = i32(round_bits(magnitude_bits(x), dropped) >> dropped);
+  let normal = rounded - ((127 - bias) << u32(mantissa));
   let subnormal = i32(round(abs(x) * bitcast<f32>((126 + bias + mantissa) << 23u)));
   let nearest = select(normal, subnormal, magnitude_bits(x) < u32(128 - bias) << 23u);
   let quiet = select(0, 1 << u32(mantissa - 1), is_nan(x) & (greatest < 0x7e));

@@ -44,12 +44,14 @@ fn i8_word(a: i32, b: i32, c: i32, d: i32) -> i32 {
 fn dot_i8(left: i32, right: vec4i, total: vec4i) -> vec4i {
   let a = u32(left);
   let b = vec4u(right);
-  return total + vec4(dot4I8Packed(a, b.x), dot4I8Packed(a, b.y), dot4I8Packed(a, b.z), dot4I8Packed(a, b.w));
+  let low = vec2(dot4I8Packed(a, b.x), dot4I8Packed(a, b.y));
+  return total + vec4(low, dot4I8Packed(a, b.z), dot4I8Packed(a, b.w));
 }
 
 fn dot_ui8(left: i32, right: vec4i, total: vec4i) -> vec4i {
   let a = u32(left);
   let b = vec4u(right);
-  let dots = vec4(dot4U8Packed(a, b.x), dot4U8Packed(a, b.y), dot4U8Packed(a, b.z), dot4U8Packed(a, b.w));
+  let low = vec2(dot4U8Packed(a, b.x), dot4U8Packed(a, b.y));
+  let dots = vec4(low, dot4U8Packed(a, b.z), dot4U8Packed(a, b.w));
   return total + vec4i(dots);
 }
