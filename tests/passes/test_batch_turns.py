@@ -23,7 +23,7 @@ COUNT_UP = """func.func @main(%x: tensor<1000xi32>, %limit: tensor<i32>) -> tens
 }"""
 
 
-@pytest.mark.parametrize(("turns", "read_backs"), [(0, 1), (1, 2), (16, 2), (17, 3), (100, 8)])
+@pytest.mark.parametrize(("turns", "read_backs"), [(0, 1), (1, 1), (16, 1), (17, 2), (100, 7)])
 def test_a_cheap_loop_is_exact_with_few_read_backs(monkeypatch, turns, read_backs):
     conditions, first_word = [], Recorder.first_word
     monkeypatch.setattr(

@@ -5,11 +5,12 @@
 becomes
 
     go = test(x)
-    while go:
+    do:
         repeat 16 times: x = step(x) if go else x; go = go and test(x)
+    while go
 
-Once `go` is false a turn changes nothing, so the result is exact. The loop carries `go` since two
-kernels that compute one test may round differently.
+Once `go` is false a turn changes nothing, so the result is exact, and the first turns need no
+read-back. The loop carries `go` since two kernels that compute one test may round differently.
 """
 
 from __future__ import annotations
@@ -80,4 +81,4 @@ def _batch(loop: Op, profile: Profile) -> None:
         ).outputs
 
     scopes = [b.region(lambda carried: carried[:1], types), b.region(turns, types)]
-    replace(loop, b.structured("core.while", starts, types, scopes).outputs[1:])
+    replace(loop, b.structured("core.while", turns(starts), types, scopes).outputs[1:])

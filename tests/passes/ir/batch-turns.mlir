@@ -1,7 +1,8 @@
 // RUN: opt -p batch-turns
 // A cheap loop takes many turns for each read-back, and carries its condition.
 
-// CHECK: core.while %{{.*}}, %x -> (tensor<i1>, tensor<999xf32>)
+// CHECK: core.repeat
+// CHECK: core.while %{{.*}} -> (tensor<i1>, tensor<999xf32>)
 // CHECK: core.repeat
 // CHECK: math.sin
 // CHECK: arith.select
