@@ -144,3 +144,19 @@ def test_threads_with_barriers_in_a_loop_and_an_atomic(cpu):
 def test_sizes_that_differ_are_refused(cpu):
     with pytest.raises(Error, match=r"line 2: .*\(a\) is 2 and .*\(b\) is 3"):
         cpu(elementwise("arith.addf", "f32", 2), [1, 2], [1, 2, 3])
+
+
+def test_four_bit_integers_and_eight_bit_floats_wrap_and_round(cpu):
+    assert cpu(elementwise("stablehlo.add", "ui4", 2), [9, 15], [3, 2])[0].tolist() == [12, 1]
+    assert cpu(elementwise("arith.addi", "i4", 2), [7, -8], [1, 3])[0].tolist() == [-8, -5]
+    assert cpu(elementwise("arith.addf", "f8E4M3FN", 2), [16], [1.5])[0].tolist() == [18]
+
+
+def test_sums_of_products_over_two_axes_at_any_stride(cpu):
+    source = """func.func @main(%a: tensor<?x3x4xf32>, %b: tensor<4x5x3xf32>) -> tensor<?x5xf32> {
+      %c = stablehlo.dot_general %a, %b, contracting_dims = [1, 2] x [2, 0]
+        : (tensor<?x3x4xf32>, tensor<4x5x3xf32>) -> tensor<?x5xf32>
+      return %c : tensor<?x5xf32>
+    }"""
+    a, b = RANDOM.integers(-9, 9, (2, 3, 4)), RANDOM.integers(-9, 9, (4, 5, 3))
+    assert_array_equal(cpu(source, a, b)[0], np.einsum("ijk,klj->il", a, b))

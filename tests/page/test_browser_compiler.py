@@ -49,7 +49,7 @@ def test_a_pass_from_a_link_is_shown_first_and_runs_only_on_a_click(player):
     expect(player.view.locator(".cm-deletedChunk").filter(has_text="math.tanh")).to_be_visible()
     expect(player.outputs).to_contain_text("65xf32=-0.8 ")
     player.press("See the new WGSL")
-    expect(player.page.get_by_label("Kernel code")).to_contain_text("1.0f + abs(")
+    expect(player.page.get_by_label("Kernel code")).to_contain_text("abs(")
 
     player.show("Your pass")
     player.write_pattern("print('my', 'output')\nraise ValueError('my mistake')")

@@ -135,3 +135,16 @@ def test_the_cpu_runs_a_function_that_the_gpu_is_refused(without_gpu):
     player.write(source.replace("bitcast_convert", "unheard_of"))
     player.press("Run")
     expect(player.failure).to_contain_text("does not compile")
+
+
+def test_printing(without_gpu):
+    player = without_gpu
+    source = """func.func @main(%n: index) -> index {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      scf.for %i = %c0 to %n step %c1 { vector.print %i : index }
+      return %n : index
+    }"""
+    player.start_with(source, "index=3")
+    player.run("index=3")
+    assert player.outputs.inner_text() == "0\n1\n2\nindex=3"

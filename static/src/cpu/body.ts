@@ -2,6 +2,7 @@
 
 import { RunError } from "../../runtime.js";
 import { isComplex } from "../values/numbers.ts";
+import { dotProductStep } from "./dot-product.ts";
 import type { Block, Index, Op } from "./ir.ts";
 import { arrayOf, type Complex, inOrder, type Machine, type Step, slot } from "./machine.ts";
 import { scalarStep } from "./scalar-ops.ts";
@@ -128,7 +129,7 @@ export function bodyStep(m: Machine, op: Op): Step | undefined {
       return () => (R[r] = value() | 0);
     }
     case "core.reduce":
-      return reduceStep(m, op);
+      return dotProductStep(m, op) ?? reduceStep(m, op);
     case "core.for":
     case "core.while":
       return loopStep(m, op);

@@ -44,7 +44,8 @@ export class Evaluator {
 
   tensor(id: Id, dtype = this.#m.dtype(id)): Tensor {
     const [elements, Host] = [this.#m.tensors[id], hostArray(dtype)];
-    const data = elements instanceof Host ? elements : new Host(elements);
+    const held = elements instanceof Host ? elements : new Host(elements);
+    const data = dtype === "ui4" ? held.map((x: number) => x & 15) : held;
     return { shape: this.#m.shape(id), dtype, data };
   }
 
@@ -53,6 +54,7 @@ export class Evaluator {
     const dtype = this.#m.dtype(id);
     const [Host, Held] = [hostArray(dtype), arrayOf(dtype)];
     const signed = data instanceof Host ? data : new Host(data);
+    if (dtype === "i4") return Int32Array.from(signed, (x: number) => (x << 28) >> 28);
     return signed instanceof Held ? signed : new Held(signed as never);
   }
 

@@ -31,10 +31,12 @@ function Watch({ sighting }: { sighting: Sighting }) {
   const seen = watched.value?.key === keyOf(sighting) ? watched.value : null;
   const isSeen = seen?.turn === turn.value;
   const isFree = !activity.value && !failure.value;
+  // An animation or the like is not ended unasked.
+  const isOccupied = ![null, "Running", "Inspecting"].includes(activity.value);
   useSelectedLines(useMemo(() => [value.at[0]], [value]));
   // Once for each thing that is asked, so that Stop has the last word.
   useEffect(() => {
-    if (isSeen || activity.value === "Animating") return undefined;
+    if (isSeen || isOccupied) return undefined;
     const timer = setTimeout(() => watch(sighting, turn.value), PAUSE_MS);
     return () => clearTimeout(timer);
   }, [value, turn.value, snapshot.value]);
@@ -67,7 +69,7 @@ function Watch({ sighting }: { sighting: Sighting }) {
       <div class="scrolling" id="value" data-outdated={!isSeen || undefined}>
         {!seen && (
           <p class="empty">
-            {isFree || activity.value === "Animating" ? (
+            {isFree || isOccupied ? (
               <button type="button" onClick={() => watch(sighting, turn.value)}>
                 Compute it
               </button>
