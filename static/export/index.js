@@ -10,7 +10,12 @@ const EXPORT_VERSION = 2;
 const ALIGNMENT = 16;
 const ADVICE = "copy the export's folder to where it is served, and give that address as `base`";
 
-export async function load({ base, editedKernels, cache = "mlir-webgpu-weights", ...options } = {}) {
+export async function load({
+  base,
+  editedKernels,
+  cache = "mlir-webgpu-weights",
+  ...options
+} = {}) {
   // Only a bundler knows this name.
   const embedded = base
     ? {}
@@ -23,7 +28,8 @@ export async function load({ base, editedKernels, cache = "mlir-webgpu-weights",
   /** `length` is given for a shard, whose name changes with its content. */
   async function get(name, length) {
     if (embedded[name]) return Uint8Array.fromBase64((await embedded[name]()).default);
-    const address = folder || !files[name] ? new URL(name, folder || import.meta.url) : files[name]();
+    const address =
+      folder || !files[name] ? new URL(name, folder || import.meta.url) : files[name]();
     const fetching = { signal: options.signal, cache: length && cache, name };
     const { reply, forget, kept } = await fetchCached(address, fetching);
     const [bytes] = await Promise.all([reply.bytes(), kept]);

@@ -155,7 +155,8 @@ class _Splitter:
 
     def _declare(self, x: Value, cut: Cut, before: Op) -> None:
         """The pieces of an argument or a constant."""
-        b, constant, pieces = self._builder(before), producer(x), []
+        b, constant = self._builder(before), producer(x)
+        pieces: list[Value] = []
         row = product(x.type.shape[cut.axis + 1 :])
         assert isinstance(row, int)
         for first, shape in cut.shapes(x.type.shape):
@@ -197,7 +198,7 @@ class _Splitter:
 
     def _cut_of_reads(self, op: Op) -> Cut | None:
         """Where a generic reads a split tensor's rows by one of its own variables."""
-        own = [var.expr for var in op.vars]
+        own: list[Index] = [var.expr for var in op.vars]
         for load in walk(op.body):
             if load.name == "core.load" and load.inputs[0] in self.splits:
                 axis, ends = self.splits[load.inputs[0]].cut
