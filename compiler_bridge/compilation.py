@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import ClassVar
 
 from compiler_bridge.diagnostics import START, CompileError, Diagnostic, Position, Severity
@@ -13,7 +14,7 @@ from compiler_bridge.ir.elements import Storage
 from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.limits import Limits
 from compiler_bridge.profiles import PROFILES, Profile
-from compiler_bridge.target import Target
+from compiler_bridge.target import LEAST_LIMITS, WORKGROUP_THREADS, Target
 from compiler_bridge.tuning import Tuning
 
 
@@ -49,9 +50,11 @@ class Compilation:
             if getattr(self, option) and not self.use_version_2():
                 raise CompileError.at(START, f"the option {option} needs program_version 2")
 
-    @property
+    @cached_property
     def profile(self) -> Profile:
-        return PROFILES[self.target.profile]
+        profile, most = PROFILES[self.target.profile], self.target.limit(WORKGROUP_THREADS)
+        least = LEAST_LIMITS[WORKGROUP_THREADS]
+        return profile if profile.workgroup <= most else replace(profile, workgroup=least)
 
     @property
     def storage(self) -> Storage:

@@ -11,13 +11,16 @@ from compiler_bridge.profiles import PROFILES
 MATRIX_UNITS = "subgroup-matrix"
 FEATURES = ("shader-f16", "subgroups", MATRIX_UNITS)
 BINDING_SIZE = "maxStorageBufferBindingSize"
+WORKGROUP_THREADS = "maxComputeInvocationsPerWorkgroup"
 DEFAULT_LIMITS = {
     "maxStorageBuffersPerShaderStage": 8,
     "maxComputeWorkgroupStorageSize": 16384,
-    "maxComputeInvocationsPerWorkgroup": 256,
+    WORKGROUP_THREADS: 256,
     "maxComputeWorkgroupsPerDimension": 65535,
     BINDING_SIZE: 2**27,
 }
+LEAST_LIMITS = DEFAULT_LIMITS | {WORKGROUP_THREADS: 128}
+"""Those of an adapter in compatibility mode."""
 
 
 class MatrixShape(NamedTuple):
@@ -60,8 +63,8 @@ class Target:
         for name, value in self.limits.items():
             if name not in DEFAULT_LIMITS:
                 raise ValueError(f"unknown limit {name!r}; known: {', '.join(DEFAULT_LIMITS)}")
-            if value < DEFAULT_LIMITS[name]:
-                raise ValueError(f"{name} is below WebGPU's default of {DEFAULT_LIMITS[name]}")
+            if value < LEAST_LIMITS[name]:
+                raise ValueError(f"{name} is below the {LEAST_LIMITS[name]} that WebGPU promises")
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Target:

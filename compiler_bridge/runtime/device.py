@@ -11,7 +11,7 @@ import wgpu
 
 from compiler_bridge.runtime import wgpu_native
 from compiler_bridge.runtime.errors import Kind, RunError
-from compiler_bridge.target import BINDING_SIZE, DEFAULT_LIMITS, FEATURES, MATRIX_UNITS, Target
+from compiler_bridge.target import BINDING_SIZE, FEATURES, LEAST_LIMITS, MATRIX_UNITS, Target
 
 Device: TypeAlias = Any
 """A `GPUDevice` of wgpu-py, or of a library with the same API such as wgpudawn."""
@@ -47,7 +47,7 @@ def _request_device() -> Device:
             kind="unavailable",
         ) from error
     wanted = (*FEATURES, *_NATIVE_NAMES.values(), "timestamp-query")
-    limits = {*BUFFER_LIMITS, *map(_dashed, DEFAULT_LIMITS)} & adapter.limits.keys()
+    limits = {*BUFFER_LIMITS, *map(_dashed, LEAST_LIMITS)} & adapter.limits.keys()
     return adapter.request_device_sync(
         required_features=[name for name in wanted if name in adapter.features],
         required_limits={name: adapter.limits[name] for name in limits},
@@ -71,11 +71,11 @@ def target_of(device: Device) -> Target:
 
     wgpu-py does not tell the shapes of matrix units, so they are left out.
     """
-    limits = {name: device.limits.get(_dashed(name), 0) for name in DEFAULT_LIMITS}
+    limits = {name: device.limits.get(_dashed(name), 0) for name in LEAST_LIMITS}
     limits[BINDING_SIZE] = largest_buffer(device)
     return Target(
         tuple(name for name in FEATURES if name != MATRIX_UNITS and has_feature(device, name)),
-        {name: value for name, value in limits.items() if value >= DEFAULT_LIMITS[name]},
+        {name: value for name, value in limits.items() if value >= LEAST_LIMITS[name]},
         _PROFILES.get(device.adapter.info["adapter_type"], "integrated"),
     )
 

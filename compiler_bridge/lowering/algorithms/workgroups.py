@@ -10,9 +10,10 @@ from compiler_bridge.ir.ops import Op, Value
 from compiler_bridge.ir.tensor_builder import Combiner, Indices
 from compiler_bridge.ir.types import scalar
 from compiler_bridge.lowering.context import Lowering
+from compiler_bridge.target import WORKGROUP_THREADS
 
 THREADS = 256
-"""A workgroup's, and the most that WebGPU promises."""
+"""A workgroup's, and the most that WebGPU promises outside compatibility mode."""
 PAIRS = 2048
 """The elements of two words that fill the workgroup memory that WebGPU promises."""
 
@@ -20,7 +21,8 @@ PAIRS = 2048
 def pays(b: Lowering, shape: Indices) -> bool:
     """Whether to give a tensor of this shape to workgroups, and not to the plain form."""
     is_large = bounds(product(shape))[1] >= b.compilation.profile.algorithm_elements
-    return bool(b.compilation.opt_level) and not b.in_body and is_large
+    fits = b.compilation.target.limit(WORKGROUP_THREADS) >= THREADS
+    return bool(b.compilation.opt_level) and not b.in_body and is_large and fits
 
 
 def power_of_two(count: int) -> int:

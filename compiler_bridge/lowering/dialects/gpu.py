@@ -17,6 +17,7 @@ from compiler_bridge.lowering.loops import collectives, control
 from compiler_bridge.lowering.memory import access, views
 from compiler_bridge.lowering.memory.buffers import Buffer, Launch, Loop, Memref
 from compiler_bridge.lowering.operands import expect_count
+from compiler_bridge.target import WORKGROUP_THREADS
 
 HARMLESS = {
     "upper_bound",
@@ -30,7 +31,7 @@ HARMLESS = {
 }
 
 _TOKEN = Bundle(())
-_THREADS, _STORAGE = "maxComputeInvocationsPerWorkgroup", "maxComputeWorkgroupStorageSize"
+_STORAGE = "maxComputeWorkgroupStorageSize"
 
 
 def _without_tokens(operands: Sequence[Any]) -> list[Any]:
@@ -98,7 +99,7 @@ def _run(
         raise Refusal("a kernel cannot make tensors: bufferize it first")
     cooperates = effects.cooperates or owner.attrs.get("workgroup_attributions")
     can_race = control.has_narrow_atomics(effects) and not effects.prints
-    fits = isinstance(threads, int) and 1 < threads <= b.compilation.target.limit(_THREADS)
+    fits = isinstance(threads, int) and 1 < threads <= b.compilation.target.limit(WORKGROUP_THREADS)
     shape = [*grid[::-1], *block[::-1]]
     if 0 in shape:
         return _tokens(op)
@@ -107,7 +108,7 @@ def _run(
             raise Refusal(
                 "the threads of a block work together, so their number must be a constant"
             )
-        _check_limit(b, threads, "threads that work together", _THREADS)
+        _check_limit(b, threads, "threads that work together", WORKGROUP_THREADS)
         if not control.has_narrow_atomics(effects):
             raise Refusal("WGSL's atomics have at most 32 bits")
     if cooperates or (fits and can_race):

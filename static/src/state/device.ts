@@ -15,11 +15,11 @@ export const adapterTarget = signal({
 /** Taken to be so until the browser has answered. */
 export const hasAdapter = signal(true);
 
-/** The compiler takes no limit below WebGPU's default. */
-const DEFAULT_LIMITS = {
+/** The compiler takes no limit below those of compatibility mode. */
+const LEAST_LIMITS = {
   maxStorageBuffersPerShaderStage: 8,
   maxComputeWorkgroupStorageSize: 16384,
-  maxComputeInvocationsPerWorkgroup: 256,
+  maxComputeInvocationsPerWorkgroup: 128,
   maxComputeWorkgroupsPerDimension: 65535,
   maxStorageBufferBindingSize: 2 ** 27,
 };
@@ -62,7 +62,7 @@ function matrixUnits({ features, adapterInfo }: GPUDevice) {
 
 function noteTarget(device: GPUDevice): void {
   const { features, limits, adapterInfo } = device;
-  const own = Object.entries(DEFAULT_LIMITS).flatMap(([name, least]) => {
+  const own = Object.entries(LEAST_LIMITS).flatMap(([name, least]) => {
     const value = name.endsWith("BindingSize") ? largestBuffer.value : Reflect.get(limits, name);
     return value >= least ? [[name, value]] : [];
   });
