@@ -21,6 +21,7 @@ from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.online_softmax import Attention
 from compiler_bridge.schedules.points import LaunchBuilder, Point, Values, point_at, points_along
 from compiler_bridge.schedules.sweeping import Sweeper
+from compiler_bridge.target import WORKGROUP_THREADS
 
 _MOST_RUNS = 32
 _FEWEST_THREADS = 64
@@ -55,7 +56,7 @@ def candidates(nest: Nest) -> list[Parameters]:
     width = min(width, 2 * VECTOR)
     runs = min(power_of_two(ceiling(trip_count(columns), width)), _MOST_RUNS)
     most = min(
-        nest.target.limit("maxComputeInvocationsPerWorkgroup"),
+        nest.target.limit(WORKGROUP_THREADS),
         nest.target.limit("maxComputeWorkgroupStorageSize") // (4 * (width + 3)),
         # With many queries, small workgroups fill the cores better.
         max(2 * nest.profile.busy_threads // nest.count(queries), nest.profile.rows_workgroup),

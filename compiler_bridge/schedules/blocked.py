@@ -34,6 +34,7 @@ from compiler_bridge.schedules.joining import Joiner, combine
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder, Point, Values, flat
 from compiler_bridge.schedules.sweeping import Sweeper
+from compiler_bridge.target import WORKGROUP_THREADS
 
 _SIDE_BY_SIDE = 8
 
@@ -122,7 +123,7 @@ def _parameters(
     runs = power_of_two(ceiling(steps(longest), width))
     sharing = threads // _SIDE_BY_SIDE if columnwise else min(runs, threads)
     sharing = max(sharing, power_of_two(math.prod(block.values())))
-    if sharing > threads or threads > nest.target.limit("maxComputeInvocationsPerWorkgroup"):
+    if sharing > threads or threads > nest.target.limit(WORKGROUP_THREADS):
         return None
     return Parameters(tuple(block.values()), sharing, threads // sharing, columnwise)
 

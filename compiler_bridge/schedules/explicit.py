@@ -9,6 +9,7 @@ from compiler_bridge.ir.index import bounds
 from compiler_bridge.ir.ops import Op, ops_of
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder
+from compiler_bridge.target import WORKGROUP_THREADS
 
 
 def matches(nest: Nest) -> bool:
@@ -29,7 +30,7 @@ def build(nest: Nest, parameters: tuple[()]) -> Op:
 
 def _check_limits(nest: Nest, threads: int) -> None:
     needs = {
-        "maxComputeInvocationsPerWorkgroup": (threads, "threads"),
+        WORKGROUP_THREADS: (threads, "threads"),
         "maxComputeWorkgroupStorageSize": (workgroup_bytes(nest.op), "bytes of memory"),
     }
     for name, (needed, noun) in needs.items():

@@ -11,27 +11,29 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from compiler_bridge.analysis.dependence import Factor
-from compiler_bridge.analysis.rounding import ceiling
 from compiler_bridge.ir.core import VECTOR, point_count
-from compiler_bridge.ir.definitions.matrix_ops import matrix_dtype
 from compiler_bridge.ir.elements import vector_dtype
 from compiler_bridge.ir.index import Index, ceil_divide, delinearize, minimum, product
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.ir.types import scalar
+from compiler_bridge.schedules.matrix_tiles import (
+    LEFT,
+    RIGHT,
+    VECTOR_BYTES,
+    WORDS,
+    MatrixTile,
+    largest_shape,
+    multiply_add,
+    per_vector,
+    subgroup_id,
+    zero_matrix,
+)
 from compiler_bridge.schedules.narrow_factors import NarrowProduct, narrow_product
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder, Values
-from compiler_bridge.schedules.tile_edges import (
-    define_store,
-    fetch_elements,
-    padded,
-    runs_along_sum,
-)
-from compiler_bridge.target import MATRIX_UNITS, MatrixShape
+from compiler_bridge.schedules.tile_edges import define_store
+from compiler_bridge.target import MATRIX_UNITS, WORKGROUP_THREADS, MatrixShape
 
-_WORDS = vector_dtype(VECTOR, "i32")
-# A tile's depth, in vectors of 16 bytes.
+# A tile's depth, in vectors.
 _DEPTH = 4
 _MOST_MATRICES = 16
 
@@ -54,52 +56,19 @@ _TILES = [
 ]
 
 
-class _Tile(NamedTuple):
-    """`size` rows or columns as lines of vectors, each with one more, to spread over the banks."""
-
-    name: str
-    factor: Factor
-    size: int
-    along_sum: bool
-    per_vector: int
-
-    @property
-    def vectors(self) -> int:
-        return self.size * _DEPTH
-
-    @property
-    def width(self) -> int:
-        return _DEPTH if self.along_sum else self.size // self.per_vector
-
-    @property
-    def array_size(self) -> int:
-        return self.vectors // self.width * (self.width + 1)
-
-
 def _product_and_shape(nest: Nest) -> tuple[NarrowProduct, MatrixShape] | None:
-    """The adapter's largest shape for the product whose lines are whole vectors."""
     narrow = narrow_product(nest.contraction) if nest.contraction else None
     if narrow is None:
         return None
-    lanes = VECTOR * narrow.per_word
-    shapes = (x for x in nest.target.matrix_shapes if x.dtype == narrow.dtype)
-    fitting = [
-        x for x in shapes if not (x.m % lanes or x.n % lanes or x.k % lanes or _DEPTH * lanes % x.k)
-    ]
-    return (narrow, max(fitting, key=lambda x: x.m * x.n * x.k)) if fitting else None
+    shape = largest_shape(nest.target, narrow.dtype, _DEPTH * per_vector(narrow.dtype))
+    return (narrow, shape) if shape else None
 
 
-def _tiles(narrow: NarrowProduct, parameters: Parameters) -> list[_Tile]:
-    contraction = narrow.contraction
-    sides = (
-        ("lhs", contraction.rows, parameters.rows),
-        ("rhs", contraction.columns, parameters.columns),
-    )
+def _tiles(narrow: NarrowProduct, shape: MatrixShape, parameters: Parameters) -> list[MatrixTile]:
+    depth = _DEPTH * per_vector(narrow.dtype)
     return [
-        _Tile(
-            name, factor, size, runs_along_sum(factor, contraction.summed), VECTOR * narrow.per_word
-        )
-        for name, factor, size in sides
+        MatrixTile.of("lhs", shape, narrow.contraction, LEFT, parameters.rows, depth),
+        MatrixTile.of("rhs", shape, narrow.contraction, RIGHT, parameters.columns, depth),
     ]
 
 
@@ -121,8 +90,8 @@ def candidates(nest: Nest) -> list[Parameters]:
         return (
             down % shape.m == across % shape.n == 0
             and down * across <= _MOST_MATRICES * shape.m * shape.n
-            and threads <= target.limit("maxComputeInvocationsPerWorkgroup")
-            and 16 * sum(tile.array_size for tile in _tiles(narrow, x))
+            and threads <= target.limit(WORKGROUP_THREADS)
+            and VECTOR_BYTES * sum(tile.array_size for tile in _tiles(narrow, shape, x))
             <= target.limit("maxComputeWorkgroupStorageSize")
         )
 
@@ -154,30 +123,29 @@ class _Builder:
         self, nest: Nest, narrow: NarrowProduct, shape: MatrixShape, parameters: Parameters
     ) -> None:
         self.narrow, self.shape, self.parameters = narrow, shape, parameters
-        contraction, self.tiles = narrow.contraction, _tiles(narrow, parameters)
+        contraction, self.tiles = narrow.contraction, _tiles(narrow, shape, parameters)
         self.subgroups = parameters.subgroup_rows * parameters.subgroup_columns
         self.threads = self.subgroups * nest.target.subgroup_size
-        self.depth = _DEPTH * VECTOR * narrow.per_word
+        self.depth = self.tiles[0].depth
         self.steps = ceil_divide(point_count(contraction.summed), self.depth)
         grid = [
             point_count(contraction.batch),
-            *(ceil_divide(point_count(x.factor.free), x.size) for x in self.tiles),
+            ceil_divide(point_count(contraction.rows.free), parameters.rows),
+            ceil_divide(point_count(contraction.columns.free), parameters.columns),
         ]
         self.b = b = LaunchBuilder(nest, product(grid), self.threads)
         # The sums leave through the first array.
         least = [self.subgroups * shape.m * shape.n // VECTOR, 0]
         self.arrays = [
-            b.alloc(f"{x.name}_tile", max(x.array_size, n), _WORDS)
+            b.alloc(f"{x.name}_tile", max(x.array_size, n), WORDS)
             for x, n in zip(self.tiles, least, strict=True)
         ]
         for tile in self.tiles:
-            self._define_fetch(tile)
+            tile.define_fetch(b, narrow)
         define_store(b, contraction, parameters.rows, parameters.columns)
         names = ("batch", "tile_row", "tile_column")
         self.batch, *self.corner = map(b.let, names, delinearize(b.group, grid), grid)
-        self.subgroup = b.as_index(
-            b.op("kernel.builtin", dtype="i32", kind="subgroup_id"), 0, self.subgroups - 1
-        )
+        self.subgroup = subgroup_id(b, self.subgroups)
         self.shares = (
             parameters.rows // parameters.subgroup_rows,
             parameters.columns // parameters.subgroup_columns,
@@ -186,51 +154,18 @@ class _Builder:
             itertools.product(range(0, self.shares[0], shape.m), range(0, self.shares[1], shape.n))
         )
 
-    def _define_fetch(self, tile: _Tile) -> None:
-        b, contraction, lanes = self.b, self.narrow.contraction, tile.per_vector
-        free_lanes, sum_lanes = (1, lanes) if tile.along_sum else (lanes, 1)
-        indices = {
-            "batch": point_count(contraction.batch),
-            "free": padded(tile.factor.free, tile.size) // free_lanes,
-            "tile": self.steps,
-            "k": self.depth // sum_lanes,
-        }
-        with b.function(f"fetch_{tile.name}", indices) as (batch, free, step, k):
-            free, k = free * free_lanes, step * self.depth + k * sum_lanes
-            places = [(free, k + n) if tile.along_sum else (free + n, k) for n in range(lanes)]
-            elements = fetch_elements(b, contraction, tile.factor, batch, places)
-            b.end([b.vector(self.narrow.words(b, elements))])
-
-    def _slots(self, tile: _Tile) -> list[Index]:
-        """Spare threads repeat others' vectors."""
+    def _fetch(self, step: Index) -> list[Value]:
         return [
-            (turn * self.threads + self.b.thread) % tile.vectors
-            for turn in range(ceiling(tile.vectors, self.threads))
+            vector
+            for tile, corner in zip(self.tiles, self.corner, strict=True)
+            for vector in tile.fetch(self.b, self.threads, self.batch, corner, step)
         ]
 
-    def _fetch(self, step: Index) -> list[Value]:
-        fetched = []
-        for tile, corner in zip(self.tiles, self.corner, strict=True):
-            for slot in self._slots(tile):
-                line, place = slot // tile.width, slot % tile.width
-                free, k = (
-                    (corner * tile.size + line, place)
-                    if tile.along_sum
-                    else (corner * tile.width + place, line)
-                )
-                fetched.append(
-                    self.b.invoke(
-                        f"fetch_{tile.name}", (self.batch, free, step, k), (), _WORDS
-                    ).result
-                )
-        return fetched
-
     def _fill(self, fetched: Values) -> None:
-        b, vectors = self.b, iter(fetched)
-        for tile, array in zip(self.tiles, self.arrays, strict=True):
-            for turn, slot in enumerate(self._slots(tile)):
-                with b.when(b.less(turn * self.threads + b.thread, tile.vectors)):
-                    b.store(array, slot + slot // tile.width, next(vectors))
+        count = self.tiles[LEFT].turns(self.threads)
+        shares = fetched[:count], fetched[count:]
+        for tile, array, share in zip(self.tiles, self.arrays, shares, strict=True):
+            tile.fill(self.b, self.threads, array, share)
 
     def _share(self, subgroup: Index) -> list[Index]:
         """The first row and column of a subgroup's share of the tile."""
@@ -238,38 +173,27 @@ class _Builder:
         return [k * size for k, size in zip(place, self.shares, strict=True)]
 
     def _matrix(self, side: int, free: Index, k: int) -> Value:
-        b, tile, (dtype, m, n, depth) = self.b, self.tiles[side], self.shape
-        line, place = (free, k) if tile.along_sum else (k, free)
-        offset = b.index(line * (tile.width + 1) + place // tile.per_vector)
-        type = scalar(
-            matrix_dtype("right", depth, n, dtype)
-            if side
-            else matrix_dtype("left", m, depth, dtype)
-        )
-        attrs = {"stride": tile.width + 1, "column_major": tile.along_sum == bool(side)}
-        return b.add("kernel.matrix_load", [self.arrays[side], offset], [type], (), **attrs).result
+        return self.tiles[side].matrix(self.b, self.arrays[side], free, k)
 
     def _multiply(self, sums: Values) -> Values:
         row, column = self._share(self.subgroup)
         for k in range(0, self.depth, self.shape.k):
-            left = {i: self._matrix(0, row + i, k) for i in range(0, self.shares[0], self.shape.m)}
+            left = {
+                i: self._matrix(LEFT, row + i, k) for i in range(0, self.shares[0], self.shape.m)
+            }
             right = {
-                j: self._matrix(1, column + j, k) for j in range(0, self.shares[1], self.shape.n)
+                j: self._matrix(RIGHT, column + j, k)
+                for j in range(0, self.shares[1], self.shape.n)
             }
             sums = [
-                self.b.add(
-                    "kernel.matrix_multiply", [left[i], right[j], total], [total.type]
-                ).result
+                multiply_add(self.b, left[i], right[j], total)
                 for (i, j), total in zip(self.cells, sums, strict=True)
             ]
         return sums
 
     def build(self) -> LaunchBuilder:
         b, count = self.b, len(self.cells)
-        result = {"f16": "f32", "i8": "i32", "ui8": "ui32"}[self.narrow.dtype]
-        zero = b.op(
-            "kernel.matrix_zero", dtype=matrix_dtype("result", self.shape.m, self.shape.n, result)
-        )
+        zero = zero_matrix(b, self.shape)
         b.comment("Fetch this thread's share of the first two tiles into registers.")
         first = self._fetch(0)
         with b.loop(

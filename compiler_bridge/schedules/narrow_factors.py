@@ -36,13 +36,13 @@ class NarrowProduct(NamedTuple):
 
 def narrow_product(contraction: Contraction) -> NarrowProduct | None:
     for dtype in _DTYPES:
-        rows, columns = (_narrowed(x, dtype) for x in (contraction.rows, contraction.columns))
+        rows, columns = (narrowed(x, dtype) for x in (contraction.rows, contraction.columns))
         if rows and columns:
             return NarrowProduct(dtype, replace(contraction, rows=rows, columns=columns))
     return None
 
 
-def _narrowed(factor: Factor, dtype: str) -> Factor | None:
+def narrowed(factor: Factor, dtype: str) -> Factor | None:
     source = _unextended(factor.value, dtype)
     return None if source is None else replace(factor, value=source)
 

@@ -20,6 +20,7 @@ from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, clone
 from compiler_bridge.ir.rewriting import replace
 from compiler_bridge.schedules import (
+    attention_matrix_units,
     attention_row,
     attention_tiled,
     blocked,
@@ -30,11 +31,13 @@ from compiler_bridge.schedules import (
     tiled,
     transpose,
 )
+from compiler_bridge.schedules.attention_tiles import queries_of
 from compiler_bridge.schedules.nest import Nest, Schedule
 from compiler_bridge.schedules.tuning import kernel_key
 
 SCHEDULES: list[Schedule] = [
     explicit,
+    attention_matrix_units,
     attention_tiled,
     attention_row,
     matrix_units,
@@ -89,7 +92,7 @@ def _spare_rows(nest: Nest) -> Index | None:
     if not nest.is_optimized_generic:
         return None
     if attention_tiled.matches(nest):
-        sides = [attention_tiled.queries_of(nest)]
+        sides = [queries_of(nest)]
     elif nest.contraction and blocked.matches(nest):
         sides = [nest.contraction.rows.free, nest.contraction.columns.free]
     else:

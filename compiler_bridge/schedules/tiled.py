@@ -22,6 +22,7 @@ from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder, Values
 from compiler_bridge.schedules.tile_edges import define_fetch, define_store, runs_along_sum
 from compiler_bridge.schedules.tile_product import SharedTile, TileLayout, TileProduct
+from compiler_bridge.target import WORKGROUP_THREADS
 
 
 class Parameters(NamedTuple):
@@ -36,7 +37,7 @@ def matches(nest: Nest) -> bool:
 
 def candidates(nest: Nest) -> list[Parameters]:
     assert nest.contraction is not None
-    sizes, most = nest.contraction.sizes, nest.target.limit("maxComputeInvocationsPerWorkgroup")
+    sizes, most = nest.contraction.sizes, nest.target.limit(WORKGROUP_THREADS)
     unrolled = math.prod(sizes) >= nest.profile.unrolled_products
     tiles = [tile for tile in ranked_tiles(nest.profile, sizes) if tile.threads <= most]
     return [Parameters(tile, own) for own in (unrolled, not unrolled) for tile in tiles]

@@ -1,25 +1,44 @@
-"""Compiles each case of a pickle for Dawn's matrix units, runs it, and pickles what it gave.
+"""Runs programs on Dawn's matrix units.
 
-It is a process of its own, since Dawn takes wgpu's place and needs a newer Mesa than the system's.
+That takes a process of its own, since Dawn takes wgpu's place and needs a newer Mesa than the
+system's.
 """
 
+import os
 import pickle
+import subprocess
 import sys
 from pathlib import Path
 
-from benchmarks.dawn_device import dawn_device, dawn_target
 from compiler_bridge import compile_mlir
 
+ROOT = Path(__file__).parents[2]
 
-def main(path):
+
+def run_on_dawn(cases):
+    """For each name's source and arrays: its kernels' schedules, and its first result."""
+    [driver] = Path(os.environ.get("NEW_MESA", ROOT / "build/mesa")).glob("share/vulkan/icd.d/lvp*")
+    replied = subprocess.check_output(
+        [sys.executable, "-m", __name__],
+        input=pickle.dumps(cases),
+        cwd=ROOT,
+        env={**os.environ, "VK_ICD_FILENAMES": str(driver)},
+    )
+    return pickle.loads(replied)
+
+
+def main():
+    from benchmarks.dawn_device import dawn_device, dawn_target
+
     target, outcomes = dawn_target(), {}
     from compiler_bridge.runtime import load
 
-    for name, (source, arrays) in pickle.loads(path.read_bytes()).items():
+    for name, (source, arrays) in pickle.load(sys.stdin.buffer).items():
         program = compile_mlir(source, target=target, program_version=2)
-        kinds = [kernel["schedule"]["kind"] for kernel in program.kernels]
-        outcomes[name] = kinds, load(program, device=dawn_device())(*arrays)[0]
-    path.write_bytes(pickle.dumps(outcomes))
+        schedules = [kernel["schedule"] for kernel in program.kernels]
+        outcomes[name] = schedules, load(program, device=dawn_device())(*arrays)[0]
+    pickle.dump(outcomes, sys.stdout.buffer)
 
 
-main(Path(sys.argv[1]))
+if __name__ == "__main__":
+    main()

@@ -1,18 +1,13 @@
 """Contractions of f16 and of bytes: on matrix units, by packed dot products, and falling back."""
 
 import itertools
-import os
-import pickle
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from compiler_bridge import Target, compile_mlir
+from tests.schedules.on_dawn import run_on_dawn
 
-ROOT = Path(__file__).parents[2]
 MATRIX_UNITS = Target(("shader-f16", "subgroups", "subgroup-matrix"))
 HOSTS = {"f16": np.float16, "i8": np.int8, "ui8": np.uint8}
 
@@ -52,22 +47,15 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def on_dawn(tmp_path_factory):
-    path = tmp_path_factory.mktemp("dawn") / "cases"
-    path.write_bytes(pickle.dumps({name: case[:2] for name, case in CASES.items()}))
-    [driver] = Path(os.environ.get("NEW_MESA", ROOT / "build/mesa")).glob("share/vulkan/icd.d/lvp*")
-    command = [sys.executable, "-m", "tests.schedules.on_dawn", path]
-    subprocess.run(
-        command, cwd=ROOT, env={**os.environ, "VK_ICD_FILENAMES": str(driver)}, check=True
-    )
-    return pickle.loads(path.read_bytes())
+def on_dawn():
+    return run_on_dawn({name: case[:2] for name, case in CASES.items()})
 
 
 @pytest.mark.parametrize("name", CASES)
 def test_on_the_matrix_units_that_lavapipe_reports(on_dawn, name):
-    kinds, result = on_dawn[name]
+    [schedule], result = on_dawn[name]
     # Its byte matrices have lines of half a vector, so those fall back.
-    assert kinds == ["contraction" if name == "bytes" else "matrix units"]
+    assert schedule["kind"] == ("contraction" if name == "bytes" else "matrix units")
     np.testing.assert_array_equal(result, CASES[name][2])
 
 
