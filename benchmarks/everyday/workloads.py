@@ -118,6 +118,7 @@ WORKLOADS: dict[str, tuple[Callable[..., Tensor], list[Any]]] = {
         [f16(49152, 576, scale=0.02), [_LAYER] * 30, below(49152), below(1024)],
     ),
     "causal_attention": (networks.attend_causally, [f32(12, 2048, 64)] * 3),
+    "causal_attention_f16": (networks.attend_causally, [f16(12, 2048, 64)] * 3),
     "train_classifier": (
         networks.training_step(networks.classifier),
         [_CLASSIFIER, f32(128, 3, 32, 32), below(10, 128)],
