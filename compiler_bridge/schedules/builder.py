@@ -21,6 +21,7 @@ from compiler_bridge.ir.ops import (
     append,
     arguments,
     new_block,
+    ops_of,
     producer,
     set_name,
 )
@@ -194,6 +195,15 @@ class KernelBuilder:
         both = partial(self.op, "arith.andi")
         with self.changing(reduce(both, present) if present else None, ()):
             yield
+
+    @contextmanager
+    def otherwise(self) -> Iterator[None]:
+        """Ops that run where the condition of the `when` that has just ended does not hold."""
+        block = ops_of(self.block)[-1].blocks[1]
+        ops_of(block)[-1].remove()
+        with self.inside(block):
+            yield
+            self.end()
 
     @contextmanager
     def changing(self, condition: Value | None, values: Sequence[Value]) -> Iterator[Loop]:

@@ -6,6 +6,7 @@ A dispatch costs about 2 us on an H100, however little it does.
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -204,6 +205,9 @@ class _Merger:
             Var.below("thread", max(map(_threads, launches))),
         )
         b, start = KernelBuilder(inner, position), 0
+        # Each member is in the `else` of the last. WGSL would refuse a barrier that merely came
+        # after an `if` in which some threads return.
+        earlier = ExitStack()
         for op, launch, count in zip(members, launches, counts, strict=True):
             taken = (
                 *arguments(self.kernels[op.kernel].body)[: len(_reads(op))],
@@ -213,15 +217,16 @@ class _Merger:
                 own: given[x] for own, x in zip(taken, (*_reads(op), *op.outputs), strict=True)
             }
             b.comment(f"Workgroups {start} to {start + count - 1} run {op.kernel}.")
-            with (
-                b.when(b.less(start - 1, group.expr), b.less(group.expr, start + count)),
-                b.when(b.less(thread.expr, _threads(launch))),
-            ):
+            is_its_group = b.less(group.expr, start + count)
+            with b.when(is_its_group), b.when(b.less(thread.expr, _threads(launch))):
                 for var, index in zip(launch.vars, (group.expr - start, thread.expr), strict=True):
                     b.add_indexed("kernel.let", (), [index], vars=(var,), guarded=False)
                 for own in ops_of(launch.body)[:-1]:
                     append(b.block, clone(own, mapping))
             start += count
+            if is_its_group is not None:
+                earlier.enter_context(b.otherwise())
+        earlier.close()
         b.end()
         schedule = {"kind": "side by side", "threads": thread.extent, "kernels": len(members)}
         types, attrs = [x.type for x in results], {"vars": (group, thread), "schedule": schedule}
