@@ -59,6 +59,16 @@ def test_every_f16_is_loaded_and_stored_as_it_is(anywhere):
     np.testing.assert_array_equal(back, x[::-1])
 
 
+def test_a_nan_with_a_low_payload_is_still_nan_in_f16(anywhere):
+    source = """func.func @main(%x: tensor<4xf32>) -> tensor<4xf16> {
+      %y = arith.truncf %x : tensor<4xf32> to tensor<4xf16>
+      return %y : tensor<4xf16>
+    }"""
+    x = np.uint32([0x7F800001, 0x3F800000, 0x7F000000, 0xFF800000]).view(np.float32)
+    [y] = anywhere(source, x, program_version=2)
+    np.testing.assert_array_equal(y, np.float16([np.nan, 1, np.inf, -np.inf]))
+
+
 def test_results_of_two_widths_end_within_their_buffers(execute):
     source = """func.func @main(%x: tensor<65541xf32>) -> (tensor<65541xf32>, tensor<65541xi8>) {
       %y = arith.addf %x, %x : tensor<65541xf32>

@@ -53,7 +53,9 @@ fn f16_to_bits(x: f32) -> i32 {
   let magnitude = i32(magnitude_bits(x));
   let normal = (magnitude >> 13u) - select(224 << 10u, 112 << 10u, is_finite(x));
   let bits = select(normal, i32(abs(x) * 0x1p24f), magnitude < 0x38800000);
-  return bits | select(0, 0x8000, has_sign(x));
+  // A NaN must stay one, even if all that marked it was in the bits that are dropped.
+  let quiet = select(0, 0x200, is_nan(x) & (bits == 0x7c00));
+  return bits | quiet | select(0, 0x8000, has_sign(x));
 }
 
 fn f16_from_bits(bits: i32) -> f32 {
@@ -69,9 +71,13 @@ fn f16_pair(word: i32) -> vec2f {
   return unpack2x16float(u32(word));
 }
 
-// A word of two values that are f16 already, so that nothing is left to round.
+// A word of two values that are f16 already, so that nothing is left to round. pack2x16float is
+// defined for finite values alone, and SwiftShader's makes NaN of an infinity.
 fn f16_word(low: f32, high: f32) -> i32 {
-  return i32(pack2x16float(vec2f(low, high)));
+  if is_finite(low + high) {
+    return i32(pack2x16float(vec2f(low, high)));
+  }
+  return f16_to_bits(low) | (f16_to_bits(high) << 16u);
 }
 
 fn bf16_to_bits(x: f32) -> i32 {
