@@ -1,5 +1,6 @@
 // One kernel's WGSL, which can be edited, and what the browser and a run make of the edit.
 
+import { isolateHistory } from "@codemirror/commands";
 import { setDiagnostics } from "@codemirror/lint";
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
@@ -93,6 +94,7 @@ export function KernelCode({ kernel, index }: { kernel: Kernel; index: number })
   const revert = () =>
     view.current?.dispatch({
       changes: { from: 0, to: view.current.state.doc.length, insert: original },
+      annotations: isolateHistory.of("full"),
     });
   const remember = (editor: EditorView): undefined => {
     view.current = editor;
