@@ -19,7 +19,8 @@ for (const name of ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm"]) {
 const { info } = JSON.parse(readFileSync(join(installed, "pyodide-lock.json"), "utf8"));
 writeFileSync(join(output, "pyodide-lock.json"), JSON.stringify({ info, packages: {} }));
 
-const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0" } });
+// Without the columns of each instruction, which no message shows, the bytecode is smaller.
+const pyodide = await loadPyodide({ env: { PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" } });
 pyodide.mountNodeFS("/project", project);
 pyodide.mountNodeFS("/packages", process.argv[2]);
 pyodide.mountNodeFS("/output", output);
