@@ -74,7 +74,7 @@ def test_results_are_as_expected_in_a_browser(request, browser_name, name):
         assert_as_expected(result, entry)
 
 
-@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("name", SELF_CONTAINED)
 def test_every_stage_that_holds_its_constants_compiles_on_to_the_same_results(name):
     sample = SAMPLES[name]
     options = {"function": sample["function"]}

@@ -56,9 +56,9 @@ def test_assume_finite_makes_a_test_constant(name, type):
 
 def test_ops_that_must_notice_nan_are_guarded(filecheck):
     checks = """
-    // CHECK:      %less = "wgsl.call"(%a, %b) {callee = "unordered_lt"}
-    // CHECK-NEXT: %larger = "wgsl.call"(%a, %b) {callee = "maximum"}
-    // CHECK-NEXT: %[[ZERO:.*]] = "wgsl.call"(%zero) {callee = "opaque"}
+    // CHECK:      %less = wgsl.call @unordered_lt(%a, %b)
+    // CHECK-NEXT: %larger = wgsl.call @maximum(%a, %b)
+    // CHECK-NEXT: %[[ZERO:.*]] = wgsl.call @opaque(%zero)
     // CHECK-NEXT: %product = arith.mulf %a, %[[ZERO]]"""
     filecheck(checks + GUARDED, PASS)
 

@@ -28,7 +28,7 @@ def test_a_small_table_is_declared_and_then_stored_to(filecheck):
 def test_a_small_table_has_no_initializer_and_a_large_one_is_a_buffer():
     tables = (np.arange(2 * n).reshape(2, n) ** 2 for n in (3, 50))
     small, large = (compile_mlir(lookup(table, "i32")) for table in tables)
-    assert "var table_0: array<i32, 6>;" in small.kernels[0]["wgsl"]
+    assert "var table: array<i32, 6>;" in small.kernels[0]["wgsl"]
     assert (len(small.constants), len(large.constants)) == (0, 1)
 
 

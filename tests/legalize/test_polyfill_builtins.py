@@ -22,7 +22,7 @@ def test_quantization_depends_on_the_target(type, features, callee):
       return %named, %spelled : {type}, {type}
     }}"""
     ir = run_passes(source, PASS, Compilation(target=Target(features)))[-1]["ir"]
-    assert f'"wgsl.call"(%x) {{callee = "{callee}"}} : ({type}) -> {type}' in ir
+    assert f"wgsl.call @{callee}(%x) : {type}" in ir
     assert "core.quantize_to_f16" not in ir
     assert half not in ir.replace(callee, "")
 
@@ -30,9 +30,9 @@ def test_quantization_depends_on_the_target(type, features, callee):
 @pytest.mark.parametrize("type", TYPES)
 def test_math_becomes_calls(filecheck, type):
     source = f"""
-    // CHECK:      %a = "wgsl.call"(%x) {{callee = "tanh_f32"}} : ({type}) -> {type}
-    // CHECK-NEXT: %b = "wgsl.call"(%a) {{callee = "erf"}}
-    // CHECK-NEXT: %c = "wgsl.call"(%b, %x) {{callee = "divide"}}
+    // CHECK:      %a = wgsl.call @tanh_f32(%x) : {type}
+    // CHECK-NEXT: %b = wgsl.call @erf(%a)
+    // CHECK-NEXT: %c = wgsl.call @divide(%b, %x)
     // CHECK-NEXT: %d = math.floor %c
     // CHECK-NEXT: %e = arith.mulf %d, %x
     func.func @main(%x: {type}) -> {type} {{
@@ -63,7 +63,7 @@ def test_small_powers_and_exact_divisors_need_no_call(filecheck):
 
 def test_a_sum_that_is_undone_keeps_its_rounding(filecheck):
     source = """
-    // CHECK:      %[[ROUNDED:.*]] = "wgsl.call"(%sum) {callee = "opaque"}
+    // CHECK:      %[[ROUNDED:.*]] = wgsl.call @opaque(%sum)
     // CHECK-NEXT: %back = arith.subf %[[ROUNDED]], %y
     func.func @main(%x: f32, %y: f32) -> f32 {
       %sum = arith.addf %x, %y : f32
@@ -81,5 +81,5 @@ def test_assume_finite_drops_the_guards():
       return %quotient : f32
     }"""
     ir = run_passes(source, PASS, Compilation(assume_finite=True))[-1]["ir"]
-    assert '{callee = "exp_finite"}' in ir
+    assert "wgsl.call @exp_finite(" in ir
     assert "arith.divf %power, %x" in ir

@@ -57,7 +57,8 @@ def test_a_counter_that_nothing_reads_is_not_kept():
 
 def test_a_bound_in_a_tensor_is_read_back(run):
     source = counting(0, "LT", 1, "stablehlo.abs %n : tensor<i32>")
-    assert [loop["op"] for loop in control(source)] == ["while"]
+    # The first turns are taken before anything is read back.
+    assert [loop["op"] for loop in control(source)] == ["repeat", "while"]
     assert run(source, np.ones(99, np.float32), np.int32(-4))[0].tolist() == [16] * 99
 
 

@@ -66,7 +66,8 @@ def test_benchmark_gives_each_dispatchs_time_and_rates(player, clock):
 def test_one_button_finds_the_first_nan_and_its_line(player):
     player.start_with(TWO_KERNELS, "4xf32=1\n3xf32=1 0 2")
     player.show("Dispatches")
-    verdict = player.page.locator("#verdict")
+    player.await_rest()
+    verdict, buffers = player.page.locator("#verdict"), player.gpu("buffers.size")
     player.press("Find first NaN or infinity")
     expect(verdict).to_contain_text(re.compile("first NaN .*Line 3.*arith.divf"))
     expect(player.page.locator("#written")).to_contain_text("NaN 1")
@@ -78,7 +79,7 @@ def test_one_button_finds_the_first_nan_and_its_line(player):
     player.arguments.fill("4xf32=1\n3xf32=1")
     player.press("Find first NaN or infinity")
     expect(verdict).to_contain_text("No dispatch writes a NaN")
-    assert player.gpu("buffers.size") == 0
+    assert player.gpu("buffers.size") == buffers
 
 
 def test_an_infinity_in_a_fused_kernel_is_traced_to_its_op(player):

@@ -36,6 +36,7 @@ def test_two_tabs_that_edit_one_draft_both_keep_their_text(player):
 
 def test_an_edit_that_another_tab_replaces_is_kept(player):
     player.start_with(square("2xf32", "first"))
+    expect(player.arguments).to_have_value("2xf32=random")
     other = player.second_tab()
     other.write(square("2xf32", "second"))
     expect(player.notices).to_contain_text("Another tab changed")

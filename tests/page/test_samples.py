@@ -1,5 +1,7 @@
 """Every sample gives its expected results in Chromium."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -33,7 +35,8 @@ def test_results_are_as_expected(browsing, name):
     assert browsing.page.locator(".description").inner_text() == sample["description"].replace(
         "`", ""
     )
-    expect(browsing.view.locator(".tensor")).to_have_count(len(sample["expected"]))
+    results = browsing.view.locator(".tensor", has_not_text=re.compile(r"Print \d+, line"))
+    expect(results).to_have_count(len(sample["expected"]))
     for index, entry in enumerate(sample["expected"]):
         assert_as_expected(browsing.result(index), entry)
 

@@ -180,5 +180,7 @@ def test_every_response_has_a_strict_policy(server, path):
     policy = headers["content-security-policy"]
     assert "default-src 'none'" in policy
     assert "frame-ancestors 'none'" in policy
-    assert not re.search(r"'unsafe-|\*|https?:", policy)
+    # The language model's weights are all that comes from elsewhere, and only as data.
+    hub = "connect-src 'self' https://huggingface.co https://*.huggingface.co https://*.hf.co;"
+    assert not re.search(r"'unsafe-|\*|https?:", policy.replace(hub, ""))
     assert headers["x-content-type-options"] == "nosniff"

@@ -47,4 +47,4 @@ def test_the_manual_gives_each_setting_with_its_default(setting):
     if setting.name.endswith("_bytes"):
         assert f"| {setting.default // MIB} MiB |" in row
     elif setting.name != "workers":
-        assert f"| {setting.default} |" in row.replace(",", "")
+        assert f"| {None if setting.default == '' else setting.default} |" in row.replace(",", "")

@@ -2,7 +2,7 @@
 // CHECK: arith.constant 8
 // CHECK: arith.minsi
 // CHECK: %[[ROW:.*]] = arith.maxsi
-// CHECK: core.load %x[%[[ROW]], i1]
+// CHECK: core.load %x[bounded(%[[ROW]], 0, 8), i1]
 func.func @main(%x: tensor<9x4xf32>, %rows: tensor<3xi32>) -> tensor<3x4xf32> {
   %0 = "stablehlo.gather"(%x, %rows) {
     slice_sizes = array<i64: 1, 4>,

@@ -1,6 +1,6 @@
-// A long axis is merged by doubling, which takes a logarithmic number of passes.
+// A long axis is sorted by workgroups, and no element is ranked against all the others.
 // CHECK-NOT: k0 < 4096
-// CHECK: core.repeat
+// CHECK: kernel.launch
 // CHECK-NOT: k0 < 4096
 func.func @main(%x: tensor<4096xi32>) -> tensor<4096xi32> {
   %0 = "stablehlo.sort"(%x) ({
