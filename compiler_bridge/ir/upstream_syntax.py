@@ -16,6 +16,13 @@ from compiler_bridge.ir.writer import Writer
 Form: TypeAlias = Callable[[Writer, Op], "str | None"]
 
 _DYNAMIC_ENTRY = -(2**63)
+_CALLING_ATTRIBUTES = (
+    "webgpu.functions",
+    "webgpu.parameters",
+    "argument_names",
+    "result_names",
+    "donated",
+)
 
 
 def _plain(form: Form, operands: int | None = None, results: int | None = 1) -> Form:
@@ -28,8 +35,14 @@ def _plain(form: Form, operands: int | None = None, results: int | None = 1) -> 
     return checked
 
 
+def _keyword_attributes(p: Writer, op: Op) -> str:
+    """Those of a module or a function that say how it is called, and a space."""
+    text = p.dictionary({name: op.attrs.get(name) for name in _CALLING_ATTRIBUTES})
+    return f"attributes {text} " if text else ""
+
+
 def _module(p: Writer, op: Op) -> str | None:
-    return p.region(op.body) if op.blocks else None
+    return _keyword_attributes(p, op) + p.region(op.body) if op.blocks else None
 
 
 def _function(p: Writer, op: Op) -> str | None:
@@ -41,7 +54,9 @@ def _function(p: Writer, op: Op) -> str | None:
     text = f"{private}@{literals.identifier(op.attrs['sym_name'])}({taken})"
     if results:
         text += f" -> {literals.result_types(results)}"
-    return f"{text} {p.region(op.body, label=False)}" if op.blocks else text
+    if not op.blocks:
+        return text
+    return f"{text} {_keyword_attributes(p, op)}{p.region(op.body, label=False)}"
 
 
 def _call(p: Writer, op: Op) -> str:

@@ -6,6 +6,7 @@ from safetensors.numpy import save_file
 
 from compiler_bridge import compile_mlir
 from compiler_bridge.program.format import walk
+from compiler_bridge.runtime import load
 from tests.models import llama
 
 KINDS = ["f16", "int8", "int4"]
@@ -49,3 +50,12 @@ def test_greedy_tokens_are_numpys_and_make_no_buffer_or_bind_group(engine, tmp_p
     wanted = llama.logits(weights, tokens[:-1])[-4:]
     np.testing.assert_allclose(found, wanted, atol=0.02)
     assert tokens[-4:] == wanted.argmax(1).tolist()
+
+
+def test_a_stage_keeps_its_functions_and_its_weights_names():
+    (program, weights), start = model("f16"), (np.int32(5), np.int32(0))
+    wanted = load(program, weights=weights)(*start)[2]
+    stages = {x["name"]: x["ir"] for x in compile_mlir(llama.source("f16"), stages=True).stages}
+    for name in ("read", "schedule"):
+        again = compile_mlir(stages[name])
+        np.testing.assert_array_equal(load(again, weights=weights)(*start)[2], wanted)
