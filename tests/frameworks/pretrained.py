@@ -90,9 +90,7 @@ def stacked(cache):
 @torch.no_grad()
 def test_whisper_transcribes_with_a_cache(tmp_path):
     name, sound = "openai/whisper-tiny", tmp_path / "speech.wav"
-    subprocess.run(
-        ["espeak-ng", "-s", "140", "-w", sound, "The weather is good today."], check=True
-    )
+    subprocess.run(["espeak-ng", "-s", "140", "-w", sound, "Hello, how are you today?"], check=True)
     rate, samples = wavfile.read(sound)
     processor = transformers.AutoProcessor.from_pretrained(name)
     audio = resample_poly(samples / 2**15, 16_000, rate)
@@ -121,7 +119,7 @@ def test_whisper_transcribes_with_a_cache(tmp_path):
         tokens.append(int(logits.numpy().argmax()))
     wanted = model(features, decoder_input_ids=torch.tensor([tokens[:-1]])).logits[0, 3:].argmax(1)
     assert tokens[4:] == wanted.tolist()
-    assert "weather is good" in processor.decode(tokens, skip_special_tokens=True)
+    assert "how are you today" in processor.decode(tokens, skip_special_tokens=True)
 
 
 @pytest.mark.parametrize("types", [["1x16xi64"] * 3, []])
