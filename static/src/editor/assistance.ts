@@ -106,6 +106,7 @@ const theme = EditorView.theme({
   },
   ".cm-tooltip.cm-tooltip-autocomplete > ul > li[aria-selected]": {
     background: "var(--chosen)",
+    boxShadow: "inset 3px 0 var(--accent)",
     color: "inherit",
   },
   ".cm-completionDetail": { color: "var(--muted)", fontStyle: "normal" },
