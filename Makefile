@@ -30,7 +30,7 @@ test-pretrained: build/frameworks/installed
 
 build/frameworks/installed: requirements-dev.txt requirements-frameworks.txt pyproject.toml | build
 	$(PYTHON) -m venv build/frameworks
-	build/frameworks/bin/pip install -q -r requirements-dev.txt -r requirements-frameworks.txt
+	build/frameworks/bin/pip install -q --no-compile -r requirements-dev.txt -r requirements-frameworks.txt
 	build/frameworks/bin/pip install -q --no-deps -e .
 	touch $@
 

@@ -21,6 +21,21 @@ CUT_WRITES_SHORT = """() => {
 }"""
 INK = """(canvas) => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data
   .filter((level, at) => at % 4 === 3 && level).length"""
+# Opening a draft waits for its attachments, and this edit arrives meanwhile.
+PICK_THEN_EDIT = """([menu, box]) => {
+  menu.dispatchEvent(new Event("change", { bubbles: true }));
+  box.value = "2xf32=5 6";
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}"""
+
+
+def test_an_edit_made_while_its_own_draft_is_opening_stays(player):
+    player.start_with(square("2xf32"), "2xf32=1 2")
+    controls = [player.menu.element_handle(), player.arguments.element_handle()]
+    player.page.evaluate(PICK_THEN_EDIT, controls)
+    player.type_comment("afterwards")
+    player.run("2xf32=25 36")
+    assert len(player.drafts()) == 1
 
 
 def test_two_tabs_that_edit_one_draft_both_keep_their_text(player):

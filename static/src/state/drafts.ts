@@ -105,6 +105,9 @@ export function followOtherTabs(): void {
 
 export const heldDraft = () => held?.draft;
 
+/** Whether this tab already shows all that storage holds of that draft. */
+export const isOpen = ({ id }: Draft) => held?.draft.id === id && isAsSeen(held.draft);
+
 export function discard(draft: Draft): void {
   unsaved.delete(draft.id);
   if (isAsSeen(draft)) {

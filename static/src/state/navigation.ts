@@ -5,7 +5,15 @@ import { getSample, listSamples, type SampleSummary, type Stage } from "../compi
 import type { Draft } from "../storage/drafts.ts";
 import { fromFragment, isShared, plainAddress } from "../storage/link.ts";
 import { BLANK, type Work } from "../storage/work.ts";
-import { attachmentsOf, discard, draftId, drafts, heldDraft, loadDrafts } from "./drafts.ts";
+import {
+  attachmentsOf,
+  discard,
+  draftId,
+  drafts,
+  heldDraft,
+  isOpen,
+  loadDrafts,
+} from "./drafts.ts";
 import { dismiss, messageOf, notify } from "./notices.ts";
 import { compileIn, place } from "./place.ts";
 import { show } from "./pointing.ts";
@@ -89,7 +97,7 @@ async function openSample(name: string, changes: Partial<Work> = {}): Promise<bo
 
 async function openDraft(draft: Draft): Promise<void> {
   const found = await fetchEntry(draftEntry(draft.id), attachmentsOf(draft));
-  if (!found) return;
+  if (!found || isOpen(draft)) return;
   batch(() => {
     // What was kept from the server goes there only by a switch made while it is open.
     if (draft.inBrowser && place.value === "server") compileIn("browser");
