@@ -3,13 +3,12 @@
 import pytest
 
 from benchmarks.hosts.static_host import StaticHost
-from server.site import write_site
 from tests.page.hands import ChromiumHands, FirefoxHands
 from tests.server.visitor import Visitor
 
 
 @pytest.fixture(scope="module", params=["firefox", "offline"])
-def hands(request, tmp_path_factory):
+def hands(request):
     if request.param == "firefox":
         driver = request.getfixturevalue("firefox").driver
         driver.set_window_size(1280, 900)
@@ -18,11 +17,8 @@ def hands(request, tmp_path_factory):
         hands.see("#outputs", "f32=1.23")
         yield hands
         return
-    request.getfixturevalue("pyodide_pack")
-    folder = tmp_path_factory.mktemp("site")
-    write_site(folder)
     with Visitor(request.getfixturevalue("browser")) as visitor:
-        with StaticHost(folder) as host:
+        with StaticHost(request.getfixturevalue("built_site")) as host:
             visitor.open(f"{host.url}/")
             visitor.await_offline_copy()
         visitor.context.set_offline(True)

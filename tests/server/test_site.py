@@ -14,16 +14,9 @@ from tests.server.visitor import PATIENCE_MS, Visitor
 SUB_PATH = "some one/play.ground"
 
 
-@pytest.fixture(scope="module")
-def built(pyodide_pack, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("site")
-    write_site(folder)
-    return folder
-
-
 @pytest.fixture
-def site(built, tmp_path):
-    return shutil.copytree(built, tmp_path / SUB_PATH)
+def site(built_site, tmp_path):
+    return shutil.copytree(built_site, tmp_path / SUB_PATH)
 
 
 @pytest.fixture
@@ -45,9 +38,9 @@ def release_of(site):
     return release
 
 
-def test_every_sample_is_precompiled(built):
+def test_every_sample_is_precompiled(built_site):
     for name, sample in read_samples().items():
-        reply = json.loads((release_of(built) / f"compiled/{name}.json").read_bytes())
+        reply = json.loads((release_of(built_site) / f"compiled/{name}.json").read_bytes())
         assert reply["program"]["function"] == sample["function"]
 
 

@@ -1,5 +1,7 @@
 """The forms that large tensors take, against NumPy and against the plain forms of level 0."""
 
+import itertools
+
 import numpy as np
 import pytest
 
@@ -8,6 +10,14 @@ from tests.lowering.snippets import SPELLINGS, assert_same, function
 
 RANDOM = np.random.default_rng(1)
 SPECIAL = [np.nan, -np.nan, np.inf, -np.inf, 0.0, -0.0]
+
+
+def by_turns(names, cases):
+    """Runs each case on wgpu and in one browser. The browsers take turns, since they build these
+    long shaders slowly; so give each form two cases in a row."""
+    browsers = itertools.cycle(["firefox", "chromium"])
+    rows = [(engine, *case) for case in cases for engine in ("wgpu", next(browsers))]
+    return pytest.mark.parametrize(("anywhere", *names), rows, indirect=["anywhere"])
 
 
 def numbers(shape, dtype, distinct=1000):
@@ -32,7 +42,7 @@ def region(name, dtype):
       stablehlo.return {"%both" if name else "%new"} : tensor<{dtype}> }})"""
 
 
-@pytest.mark.parametrize(
+@by_turns(
     ("shape", "axis", "backwards", "dtype", "open_axes"),
     [
         ((20_011,), 0, False, np.int32, ()),
@@ -43,7 +53,7 @@ def region(name, dtype):
         ((3, 2500), 1, False, np.float32, (1,)),
     ],
 )
-def test_a_scan(execute, shape, axis, backwards, dtype, open_axes):
+def test_a_scan(anywhere, shape, axis, backwards, dtype, open_axes):
     x, width = numbers(shape, dtype, 20), 2**30 if axis in open_axes else shape[axis]
     sizes = [width if k == axis else 1 for k in range(len(shape))]
     padding = [[0, n - 1] if backwards else [n - 1, 0] for n in sizes]
@@ -54,7 +64,7 @@ def test_a_scan(execute, shape, axis, backwards, dtype, open_axes):
     source = function(body, [x, start], [x], a=type, r0=type)
     flip = (lambda y: np.flip(y, axis)) if backwards else (lambda y: y)
     assert uses(source, "scan") and not uses(source, "loop")
-    assert_same(execute(source, x, start), [flip(np.cumsum(flip(x), axis, dtype)) + start], 0, 0)
+    assert_same(anywhere(source, x, start), [flip(np.cumsum(flip(x), axis, dtype)) + start], 0, 0)
 
 
 def sort(operands, axis, compare, open_axes=()):
@@ -74,7 +84,7 @@ def sort(operands, axis, compare, open_axes=()):
     return function(body, operands, operands, **given)
 
 
-@pytest.mark.parametrize(
+@by_turns(
     ("shape", "axis", "dtype", "direction", "open_axes", "label"),
     [
         ((9001,), 0, np.float32, "LT", (), "radix"),
@@ -85,7 +95,7 @@ def sort(operands, axis, compare, open_axes=()):
         ((5, 700), 1, np.float16, "LT", (), "bitonic"),
     ],
 )
-def test_a_sort_is_stable(execute, shape, axis, dtype, direction, open_axes, label):
+def test_a_sort_is_stable(anywhere, shape, axis, dtype, direction, open_axes, label):
     keys, payload = numbers(shape, dtype), np.arange(np.prod(shape), dtype=np.int32).reshape(shape)
     if keys.dtype.kind == "f":
         keys.flat[:600:100] = SPECIAL
@@ -95,7 +105,7 @@ def test_a_sort_is_stable(execute, shape, axis, dtype, direction, open_axes, lab
     order = np.argsort(ranks if direction == "LT" else -ranks, axis, kind="stable")
     expected = [np.take_along_axis(x, order, axis) for x in (keys, payload)]
     assert uses(source, label)
-    assert_same(execute(source, keys, payload), expected, 0, 0)
+    assert_same(anywhere(source, keys, payload), expected, 0, 0)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +140,7 @@ def test_a_comparator_gives_what_it_gives_at_level_0(run, compare, has_keys):
     assert_same(run(source, *operands), run(source, *operands, opt_level=0))
 
 
-@pytest.mark.parametrize(
+@by_turns(
     ("shape", "k", "open_axes"),
     [
         ((3, 9001), 50, ()),
@@ -141,7 +151,7 @@ def test_a_comparator_gives_what_it_gives_at_level_0(run, compare, has_keys):
         ((400, 2700), 3, (0,)),
     ],
 )
-def test_top_k(execute, shape, k, open_axes):
+def test_top_k(anywhere, shape, k, open_axes):
     x = numbers(shape, np.float32)
     order = np.argsort(-x, 1, kind="stable")[:, :k].astype(np.int32)
     expected = [np.take_along_axis(x, order, 1), order]
@@ -149,10 +159,10 @@ def test_top_k(execute, shape, k, open_axes):
     body = f"%r0, %r1 = chlo.top_k(%a, k = {k}) : !a -> (!r0, !r1)"
     source = function(body, [x], expected, a=opened(x, *open_axes), **types)
     assert uses(source, "bitonic" if k < 600 else "radix")
-    assert_same(execute(source, x), expected, 0, 0)
+    assert_same(anywhere(source, x), expected, 0, 0)
 
 
-@pytest.mark.parametrize(
+@by_turns(
     ("name", "dtype", "rows", "width", "is_open", "label"),
     [
         ("add", np.int32, 77, 1, False, "atomic"),
@@ -165,7 +175,7 @@ def test_top_k(execute, shape, k, open_axes):
         ("add", np.int64, 256, 1, True, "segmented"),
     ],
 )
-def test_a_scatter(execute, name, dtype, rows, width, is_open, label):
+def test_a_scatter(anywhere, name, dtype, rows, width, is_open, label):
     table, updates = numbers((rows, width), dtype, 50), numbers((3001, width), dtype, 50)
     indices = RANDOM.integers(-3, rows + 3, (3001, 1), np.int32)
     indices[::3] = 5
@@ -184,10 +194,10 @@ def test_a_scatter(execute, name, dtype, rows, width, is_open, label):
         else:
             expected[indices[kept, 0]] = updates[kept]
     assert uses(source, label)
-    assert_same(execute(source, table, indices, updates), [expected], 0, 0)
+    assert_same(anywhere(source, table, indices, updates), [expected], 0, 0)
 
 
-@pytest.mark.parametrize(
+@by_turns(
     ("shape", "rank", "kind", "open_axes"),
     [
         ((3, 2048), 1, "FFT", ()),
@@ -197,11 +207,11 @@ def test_a_scatter(execute, name, dtype, rows, width, is_open, label):
         ((3, 1009), 1, "FFT", ()),
     ],
 )
-def test_a_transform(execute, shape, rank, kind, open_axes):
+def test_a_transform(anywhere, shape, rank, kind, open_axes):
     x = (RANDOM.normal(size=shape) + 1j * RANDOM.normal(size=shape)).astype(np.complex64)
     body = f"%r0 = stablehlo.fft %a, type = {kind}, length = {list(shape[-rank:])} : (!a) -> !r0"
     source = function(body, [x], [x], a=opened(x, *open_axes), r0=opened(x, *open_axes))
     transform = np.fft.fftn if kind == "FFT" else np.fft.ifftn
     expected = transform(x.astype(np.complex128), axes=range(-rank, 0)).astype(np.complex64)
     assert uses(source, "fft")
-    assert_same(execute(source, x), [expected], 0, 1e-6 * np.abs(expected).max())
+    assert_same(anywhere(source, x), [expected], 0, 1e-6 * np.abs(expected).max())
