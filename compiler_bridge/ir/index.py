@@ -89,15 +89,18 @@ class Expr:
 
     def __init__(self, terms: tuple[tuple[Monomial, int], ...], constant: int) -> None:
         self.terms, self.constant = terms, constant
-        self._hash = hash((terms, constant))
+        self._hash: int | None = None
         low = high = constant
         found: frozenset[Var] = frozenset()
         for monomial, coefficient in terms:
             least = most = coefficient
             for atom in monomial:
-                corners = (least * atom.low, least * atom.high, most * atom.low, most * atom.high)
-                least, most = min(corners), max(corners)
-                found |= atom.variables
+                if least >= 0 and 0 <= atom.low <= atom.high:
+                    least, most = least * atom.low, most * atom.high
+                else:
+                    corners = [x * y for x in (least, most) for y in (atom.low, atom.high)]
+                    least, most = min(corners), max(corners)
+                found = found | atom.variables if found else atom.variables
             low += least
             high += most
         self.low, self.high, self.variables = low, high, found
@@ -112,6 +115,8 @@ class Expr:
         return None
 
     def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash((self.terms, self.constant))
         return self._hash
 
     def __eq__(self, other: object) -> bool:
@@ -385,17 +390,17 @@ def substitute(index: Index, values: Mapping[Var, Index]) -> Index:
     atom = index.atom
     if isinstance(atom, Var):
         return values.get(atom, index)
-    if not any(var in values for var in index.variables):
+    if values.keys().isdisjoint(index.variables):
         return index
     parts = []
     for monomial, coefficient in index.terms:
-        factors = (
+        factors = [
             values.get(a, a.expr)
             if isinstance(a, Var)
             else OPERATORS[a.operator](substitute(a.left, values), substitute(a.right, values))
             for a in monomial
-        )
-        parts.append((product(factors), coefficient))
+        ]
+        parts.append((factors[0] if len(factors) == 1 else product(factors), coefficient))
     return weighted_sum(parts, index.constant)
 
 

@@ -153,7 +153,7 @@ class Op(Operation):
 
     @property
     def body(self) -> Block:
-        return self.blocks[0]
+        return self.regions[0]._first_block or self.blocks[0]
 
     def clone_without_regions(
         self,

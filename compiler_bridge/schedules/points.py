@@ -116,7 +116,7 @@ class LaunchBuilder(KernelBuilder):
     # The nest's values, at points.
 
     def _key(self, value: Value, point: Point) -> Hashable:
-        return (value, *[point[var] for var in self.nest.dependence[value]])
+        return (value, *map(point.__getitem__, self.nest.dependence[value]))
 
     def get(self, value: Value, point: Point) -> Value:
         """A value's copy. A tensor from outside the nest is its own."""
