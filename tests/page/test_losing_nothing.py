@@ -38,9 +38,24 @@ def test_an_edit_made_while_its_own_draft_is_opening_stays(player):
     assert len(player.drafts()) == 1
 
 
+def draft_in_two_tabs(player, source):
+    """Gives the second tab. The page's own change to the arguments is saved before it opens."""
+    player.start_with(source)
+    expect(player.arguments).to_have_value("2xf32=random")
+    return player.second_tab()
+
+
+def test_typing_replaces_a_suggestion_that_arrives_under_the_cursor(player):
+    player.visit()
+    player.arguments.focus()
+    player.drop({"model.mlir": square("2xf32").encode()})
+    expect(player.arguments).to_have_value("2xf32=random")
+    player.page.keyboard.type("2xf32=3 4", delay=KEY_MS)
+    assert player.arguments.input_value() == "2xf32=3 4"
+
+
 def test_two_tabs_that_edit_one_draft_both_keep_their_text(player):
-    player.start_with(square("2xf32"))
-    other = player.second_tab()
+    other = draft_in_two_tabs(player, square("2xf32"))
     player.type_comment("later in A")
     other.type_comment("then in B")
     expect(other.notices).to_contain_text("Another tab changed")
@@ -50,9 +65,7 @@ def test_two_tabs_that_edit_one_draft_both_keep_their_text(player):
 
 
 def test_an_edit_that_another_tab_replaces_is_kept(player):
-    player.start_with(square("2xf32", "first"))
-    expect(player.arguments).to_have_value("2xf32=random")
-    other = player.second_tab()
+    other = draft_in_two_tabs(player, square("2xf32", "first"))
     other.write(square("2xf32", "second"))
     expect(player.notices).to_contain_text("Another tab changed")
     for tab, name in ((player, "first"), (other, "second")):
@@ -77,8 +90,7 @@ def test_a_draft_that_another_tab_discards_is_saved_again_whole(player):
 
 
 def test_a_stale_tab_does_not_discard_later_edits(player):
-    player.start_with(square("2xf32"))
-    other = player.second_tab()
+    other = draft_in_two_tabs(player, square("2xf32"))
     player.type_comment("later")
     other.press("Discard")
     expect(other.notices).to_contain_text("its version is kept")

@@ -1,5 +1,6 @@
 // The function to call, its arguments, and the buttons that call it.
 
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { animate } from "../state/animation.ts";
 import {
   argumentLines,
@@ -40,6 +41,31 @@ function FunctionMenu() {
         </option>
       ))}
     </select>
+  );
+}
+
+function ArgumentsBox() {
+  const box = useRef<HTMLTextAreaElement>(null);
+  const text = work.value.arguments;
+  const isWrittenByPage = box.current?.value !== text;
+  // What the page writes under the cursor is selected, so that typing does not join on to it.
+  useLayoutEffect(() => {
+    if (isWrittenByPage && box.current === document.activeElement) box.current?.select();
+  }, [text]);
+  return (
+    <textarea
+      id="arguments"
+      ref={box}
+      rows={Math.max(FEWEST_ROWS, Math.min(argumentLines.value.length, MOST_ROWS))}
+      wrap="off"
+      spellcheck={false}
+      autocapitalize="off"
+      placeholder="One value a line, such as 2x2xf32=1 2 3 4"
+      value={text}
+      onFocus={focusArguments}
+      onBlur={blurArguments}
+      onInput={(event) => typeArguments(event.currentTarget.value)}
+    />
   );
 }
 
@@ -119,18 +145,7 @@ export function CallPane() {
           </div>
           <div class="labelled">
             <label for="arguments">Arguments</label>
-            <textarea
-              id="arguments"
-              rows={Math.max(FEWEST_ROWS, Math.min(argumentLines.value.length, MOST_ROWS))}
-              wrap="off"
-              spellcheck={false}
-              autocapitalize="off"
-              placeholder="One value a line, such as 2x2xf32=1 2 3 4"
-              value={work.value.arguments}
-              onFocus={focusArguments}
-              onBlur={blurArguments}
-              onInput={(event) => typeArguments(event.currentTarget.value)}
-            />
+            <ArgumentsBox />
           </div>
           <Replacement />
           {chat ? <ChatPanel chat={chat} /> : <Sliders inputs={inputs} />}
