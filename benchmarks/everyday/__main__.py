@@ -1,6 +1,6 @@
 """Times everyday JAX programs beside XLA, checks our results against its, and prints a table.
 
-It needs jax, with CUDA for XLA's times, and wgpudawn for the engine `dawn`.
+It needs jax and absl-py, with CUDA for XLA's times, and wgpudawn for the engine `dawn`.
 """
 
 from __future__ import annotations
