@@ -30,6 +30,7 @@ from compiler_bridge.ir.definitions import has_effects
 from compiler_bridge.ir.elements import split_vector
 from compiler_bridge.ir.index import Index, Var, ceil_divide, delinearize, minimum, product
 from compiler_bridge.ir.ops import Op, Value, ops_of, walk, yielded
+from compiler_bridge.schedules.code_size import code_size
 from compiler_bridge.schedules.joining import Joiner, combine
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import LaunchBuilder, Point, Values, flat
@@ -115,7 +116,7 @@ def _parameters(
     block = dict.fromkeys(nest.domain, 1)
     if columnwise and is_static([last]):
         block[last] = min(_run_length(nest, longest, [last]), max(most, VECTOR))
-    most = min(most, 2 * profile.unrolled_ops // (width * sum(1 for _ in walk(longest.body))))
+    most = min(most, 2 * profile.unrolled_ops // (width * code_size(walk(longest.body))))
     axes = [var for var in _shared_axes(nest, longest) if is_static([var]) and block[var] == 1]
     for var in sorted(axes, key=lambda var: trip_count([var])):
         room, extent = max(most // math.prod(block.values()), 1), trip_count([var])

@@ -38,6 +38,7 @@ from compiler_bridge.ir.ops import (
 )
 from compiler_bridge.ir.types import Type, scalar
 from compiler_bridge.schedules.builder import KernelBuilder
+from compiler_bridge.schedules.code_size import code_size
 from compiler_bridge.schedules.nest import Nest
 
 Point: TypeAlias = Mapping[Var, Index]
@@ -236,7 +237,7 @@ class LaunchBuilder(KernelBuilder):
         ops = ops_of(loop.body)
         if self.nest.op.name != "kernel.launch" or any(op.regions for op in ops):
             return False
-        fits = steps <= _SHORT_LOOP and steps * len(ops) <= self.nest.profile.unrolled_ops
+        fits = steps <= _SHORT_LOOP and steps * code_size(ops) <= self.nest.profile.unrolled_ops
         return self.nest.optimizes and fits
 
     def _reduce(self, op: Op, points: Sequence[Point]) -> None:
@@ -256,7 +257,7 @@ class LaunchBuilder(KernelBuilder):
         profile, extent, inner_steps = self.nest.profile, extents([var])[0], 1
         for other in extents(inner):
             inner_steps *= max(bounds(other)[1], 1)
-        most = profile.unrolled_ops // (len(ops_of(op.body)) * len(points))
+        most = profile.unrolled_ops // (code_size(ops_of(op.body)) * len(points))
         room = min(profile.unrolled_steps, most) // inner_steps if self.nest.optimizes else 0
 
         def take(steps: Iterable[Index], so_far: list[list[Value]]) -> list[list[Value]]:

@@ -16,6 +16,7 @@ from compiler_bridge.ir.core import extents, trip_count, vector_width
 from compiler_bridge.ir.elements import split_vector
 from compiler_bridge.ir.index import Var, ceil_divide, minimum, product
 from compiler_bridge.ir.ops import Op, ops_of
+from compiler_bridge.schedules.code_size import code_size
 from compiler_bridge.schedules.joining import Joiner, scratch_arrays
 from compiler_bridge.schedules.nest import Nest
 from compiler_bridge.schedules.points import (
@@ -136,7 +137,7 @@ class _RowBuilder:
             return nothing
 
         if inner:
-            cost = len(per_element) * len(points)
+            cost = code_size(per_element) * len(points)
             self.sweeper.sweep(inner, self._width(inner), cost, write)
         else:
             write([Run([{}], b.less(self.lane, 1))], ())

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from compiler_bridge.ir.core import number, point_count
 from compiler_bridge.ir.index import Index, Var, ceil_divide, minimum
 from compiler_bridge.ir.ops import Op, Value, ops_of, walk
+from compiler_bridge.schedules.code_size import code_size
 from compiler_bridge.schedules.points import (
     PARTIALS,
     LaunchBuilder,
@@ -103,5 +104,5 @@ class Sweeper(NamedTuple):
             return values
 
         starts = [b.get(x, point) for point in points for x in op.inputs]
-        cost = sum(1 for _ in walk(op.body)) * len(points)
+        cost = code_size(walk(op.body)) * len(points)
         return grouped(self.sweep(op.vars, width, cost, take, starts, op.ordered), len(points))

@@ -76,3 +76,18 @@ def test_conditions_are_joined_as_integers(execute):
     }"""
     x = np.diag(np.arange(400) % 7 != 0)
     np.testing.assert_array_equal(execute(source, x)[0], x.any(1))
+
+
+@pytest.mark.parametrize("shape", [(188, 24), (40, 1024), (3, 30)], ids=str)
+def test_a_function_that_loops_is_not_unrolled(execute, shape):
+    """A driver inlines each call, and may take hours over many loops in a row."""
+
+    def normalised(f, x, scale, bias):
+        return ops.layernorm(f, f.map("remainder", x, 7.0), scale, bias)
+
+    source = module(normalised, shape, shape[1:], shape[1:])
+    assert max(kernel["wgsl"].count("fmod(") for kernel in compile_mlir(source).kernels) <= 17
+    x, scale, bias = arrays(shape, shape[1:], shape[1:])
+    rest = np.fmod(100 * x, 7)
+    expected = (rest - rest.mean(1, keepdims=True)) / np.sqrt(rest.var(1, keepdims=True) + 1e-5)
+    assert_close(execute(source, 100 * x, scale, bias)[0], expected * scale + bias)

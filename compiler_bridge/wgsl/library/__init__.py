@@ -15,6 +15,7 @@ from typing import NamedTuple
 _DEFINITION = re.compile(r"^fn (\w+)", re.MULTILINE)
 _DIRECTIVE = re.compile(r"^enable (\w+);\n", re.MULTILINE)
 _COMMENT = re.compile(r"//.*")
+_LOOP = re.compile(r"\b(for|while|loop)\b")
 _CALL = re.compile(r"\b(\w+)\(")
 
 
@@ -41,6 +42,13 @@ class Reached(NamedTuple):
 @cache
 def _callees(name: str) -> list[str]:
     return [x for x in _CALL.findall(_COMMENT.sub("", functions()[name])) if x in functions()]
+
+
+@cache
+def has_loop(name: str) -> bool:
+    """Whether the function loops, or calls one that does."""
+    text = _COMMENT.sub("", functions()[name])
+    return bool(_LOOP.search(text)) or any(has_loop(x) for x in _callees(name) if x != name)
 
 
 def reached(callees: Iterable[str]) -> Reached:
