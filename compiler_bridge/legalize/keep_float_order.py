@@ -3,6 +3,9 @@
 That loses `eps`, and `(x - 1) * c` as `x * c - c` loses the digits of an `x` near 1. Wherever two
 constants could meet, the value between them is hidden from the driver, at the price of one integer
 op. NVIDIA's and Mesa's compilers both do this. A `core.opaque` is hidden in the same way.
+
+Mesa also takes a common factor out of a sum. But `(a + b) * c` may overflow where `a * c + b * c`
+does not, and is infinite where that is NaN, so such a product is hidden too.
 """
 
 from __future__ import annotations
@@ -51,6 +54,11 @@ def _scales_exactly(op: Op, constant: Value) -> bool:
     return op.name == "arith.mulf" and isinstance(factor, float) and factor in (0.5, 2.0)
 
 
+def _factors(x: Value) -> set[Value]:
+    op = producer(x)
+    return set(op.inputs) if op is not None and op.name == "arith.mulf" else set()
+
+
 class _Constants:
     """Notes, in order, the values that have a constant among their terms or their factors."""
 
@@ -72,6 +80,8 @@ class _Constants:
         left, right = (number(x) is not None or self._has_term(x) for x in op.inputs)
         if left and right:
             self._apart(b, op, number(op.inputs[0]) is not None)
+        elif op.name == "arith.addf" and _factors(op.inputs[0]) & _factors(op.inputs[1]):
+            self._apart(b, op, 1)
         if (left or right) and op.name != "arith.cmpf":
             self._sums.add(op.result)
 
@@ -96,6 +106,30 @@ class _Constants:
             self._sums.add(op.result)
         if any(map(self._has_factor, op.inputs[-2:])):
             self._products.add(op.result)
+
+
+def _keep_sum(profile: Profile, b: Builder, op: Op) -> None:
+    _keep_common_factor(profile, op)
+    _keep_first_zero(profile, b, op)
+
+
+def _keep_common_factor(profile: Profile, op: Op) -> None:
+    """A factor that stays the same along one of a sum's axes is common to the unrolled steps.
+
+    A tiled contraction reads its factors from workgroup memory, so no two are known to be equal.
+    """
+    kernel, step = parent(op), producer(yielded(op.body)[0])
+    if kernel is None or kernel.name != "core.generic" or step is None:
+        return
+    if step.name != "arith.addf" or step.result.type.dtype not in _REGROUPED:
+        return
+    for position, term in enumerate(step.inputs):
+        if not (factors := _factors(term)):
+            continue
+        dependence = Dependence(kernel)
+        is_common = any(not set(op.vars) <= dependence[x] for x in factors)
+        if is_common and not find_contraction(kernel, dependence, profile):
+            step.operands[position] = _hidden(Builder(op.body, step, step.position), term)
 
 
 def _keep_first_zero(profile: Profile, b: Builder, op: Op) -> None:
@@ -145,7 +179,7 @@ class KeepFloatOrder(Pass):
             **dict.fromkeys(_PRODUCTS, _on_floats(constants.multiply)),
             **dict.fromkeys(_TRANSPARENT, _on_floats(constants.pass_on)),
             "math.fma": _on_floats(constants.multiply_add),
-            "core.reduce": partial(_keep_first_zero, compilation.profile),
+            "core.reduce": partial(_keep_sum, compilation.profile),
             "core.opaque": lambda b, op: _hidden(b, op.inputs[0]),
         }
         rewrite(module, rules)

@@ -72,3 +72,27 @@ def test_a_sum_of_negative_zeros_has_the_sign_of_its_start(execute, length):
     inputs = [np.full(length, -0.0, F), np.array(-0.0, F)]
     results = execute(function(body, inputs, [inputs[1]] * 3), *inputs)
     assert [bool(np.signbit(x)) for x in results] == [False, True, True]
+
+
+def test_a_common_factor_stays_in_each_step_of_a_sum(execute):
+    source = """func.func @main(%x: tensor<6xf32>, %c: tensor<2xf32>) -> tensor<2xf32> {
+      %rows = stablehlo.broadcast_in_dim %c, dims = [1] : (tensor<2xf32>) -> tensor<6x2xf32>
+      %y = stablehlo.dot_general %x, %rows, contracting_dims = [0] x [0]
+          : (tensor<6xf32>, tensor<6x2xf32>) -> tensor<2xf32>
+      return %y : tensor<2xf32>
+    }"""
+    x = np.float32([2, 2, 2, 2, -1, 1]) * np.float32(2**126)
+    [y] = execute(source, x, np.float32([2**-126, np.inf]))
+    np.testing.assert_array_equal(y, [8, np.nan])
+
+
+def test_a_common_factor_stays_in_both_terms(execute):
+    source = """func.func @main(%a: tensor<2xf32>, %b: tensor<2xf32>, %c: tensor<2xf32>)
+        -> tensor<2xf32> {
+      %ac = arith.mulf %a, %c : tensor<2xf32>
+      %bc = arith.mulf %b, %c : tensor<2xf32>
+      %y = arith.addf %ac, %bc : tensor<2xf32>
+      return %y : tensor<2xf32>
+    }"""
+    a, b, c = np.float32([[2**127, 2], [2**127, -1], [2**-126, np.inf]])
+    np.testing.assert_array_equal(execute(source, a, b, c)[0], [4, np.nan])
