@@ -37,8 +37,9 @@ def call_options(
     source: Source, flags: Namespace, missing: str | None
 ) -> Iterator[tuple[dict[str, Any], list[Array]]]:
     """The options to compile with for this adapter and these arguments, and the arguments."""
-    # Without a desktop, Mesa prints an error about this variable each time it looks for one.
-    os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)
+    # Without a desktop, Mesa prints an error each time it looks for one, unless given a full path.
+    if "XDG_RUNTIME_DIR" not in os.environ:
+        os.environ.setdefault("WAYLAND_DISPLAY", os.devnull)
     options = compile_options(flags, program_version=2)
     signature = _signature(source, options)
     inputs = [x for x in signature["inputs"] if not matches(x["name"], flags.parameters)]

@@ -15,14 +15,18 @@ from compiler_bridge import compile_mlir
 ROOT = Path(__file__).parents[2]
 
 
+def with_new_mesa():
+    [driver] = Path(os.environ.get("NEW_MESA", ROOT / "build/mesa")).glob("share/vulkan/icd.d/lvp*")
+    return {**os.environ, "VK_ICD_FILENAMES": str(driver)}
+
+
 def run_on_dawn(cases):
     """For each name's source and arrays: its kernels' schedules, and its first result."""
-    [driver] = Path(os.environ.get("NEW_MESA", ROOT / "build/mesa")).glob("share/vulkan/icd.d/lvp*")
     replied = subprocess.check_output(
         [sys.executable, "-m", __name__],
         input=pickle.dumps(cases),
         cwd=ROOT,
-        env={**os.environ, "VK_ICD_FILENAMES": str(driver)},
+        env=with_new_mesa(),
     )
     return pickle.loads(replied)
 
