@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from compiler_bridge.ir.ops import Op
 from compiler_bridge.wgsl.library import has_loop
 
-# Drivers inline every call. lavapipe's time to build a shader grows exponentially with the loops
+# Drivers inline every call. lavapipe's time to build a shader grows steeply with the loops
 # that follow one another in it: a hundred remainders take it over twenty minutes.
 _CALL_WITH_LOOP = 160
 

@@ -80,7 +80,7 @@ def test_conditions_are_joined_as_integers(execute):
 
 @pytest.mark.parametrize("shape", [(188, 24), (40, 1024), (3, 30)], ids=str)
 def test_a_function_that_loops_is_not_unrolled(execute, shape):
-    """A driver inlines each call, and may take hours over many loops in a row."""
+    """A driver inlines each call, and may take minutes over many loops in a row."""
 
     def normalised(f, x, scale, bias):
         return ops.layernorm(f, f.map("remainder", x, 7.0), scale, bias)
