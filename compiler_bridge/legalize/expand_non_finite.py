@@ -71,9 +71,23 @@ def _keep_operation(b: Builder, op: Op) -> Value | None:
     return None
 
 
+def _hide_zeros(b: Builder, op: Op) -> None:
+    """A driver that writes a loop out sees its first values, and folds a zero among them."""
+    for position, x in enumerate(op.inputs):
+        if x.type.dtype == "f32" and number(x) == 0:
+            op.operands[position] = call(b, "opaque", x)
+
+
+def _keep_multiply_add(b: Builder, op: Op) -> None:
+    if op.callee == "fma_f32":
+        _hide_zeros(b, op)
+
+
 _EXACT: dict[str, Rule] = {
     **dict.fromkeys(_CLASSES, _classify),
     **dict.fromkeys(("arith.addf", "arith.subf", "arith.mulf"), on_words(_keep_operation)),
+    **dict.fromkeys(("core.for", "core.while"), _hide_zeros),
+    "wgsl.call": _keep_multiply_add,
     "arith.cmpf": on_words(_compare),
     "arith.maximumf": calling("maximum"),
     "arith.minimumf": calling("minimum"),

@@ -96,3 +96,20 @@ def test_a_common_factor_stays_in_both_terms(execute):
     }"""
     a, b, c = np.float32([[2**127, 2], [2**127, -1], [2**-126, np.inf]])
     np.testing.assert_array_equal(execute(source, a, b, c)[0], [4, np.nan])
+
+
+@pytest.mark.parametrize("steps", [1, 12, 40])
+@pytest.mark.parametrize("is_fused", [False, True])
+def test_the_zero_that_a_loop_starts_from_times_infinity_is_nan(execute, steps, is_fused):
+    plain = "%product = arith.mulf %y, %a : f32\n%next = arith.addf %product, %b : f32"
+    body = f"""%first = arith.constant 0 : index
+    %one = arith.constant 1 : index
+    %steps = arith.constant {steps} : index
+    %zero = arith.constant 0.0 : f32
+    %r0 = scf.for %k = %first to %steps step %one iter_args(%y = %zero) -> f32 {{
+      {"%next = math.fma %y, %a, %b : f32" if is_fused else plain}
+      scf.yield %next : f32
+    }}"""
+    source = function(body, [F(0), F(0)], [F(0)])
+    assert np.isnan(execute(source, F(np.inf), F(1))[0])
+    assert execute(source, F(1), F(1))[0] == steps

@@ -12,6 +12,21 @@ def test_a_sharding_call_changes_nothing(gives):
     gives(body, [X], [X])
 
 
+@pytest.mark.parametrize("platform", ["cpu", "cu", "hip"])
+def test_the_gamma_functions_of_each_platform(gives, platform):
+    body = f"""%r = stablehlo.custom_call @{platform}_lgamma_ffi(%a) : ($a) -> $a
+               %s = stablehlo.custom_call @{platform}_digamma_ffi(%a) : ($a) -> $a"""
+    lgamma = np.float32([np.inf, np.inf, 0, np.log(6), np.inf])
+    digamma = np.float32([-np.inf, np.inf, -np.euler_gamma, 11 / 6 - np.euler_gamma, np.nan])
+    gives(body, [np.float32([0, -0.0, 1, 4, -2])], [lgamma, digamma], 1e-6)
+
+
+def test_an_allocated_buffer_holds_zeros(gives):
+    body = """%empty = stablehlo.custom_call @AllocateBuffer() : () -> $a
+              %r = stablehlo.add %a, %empty : $a"""
+    gives(body, [X], [X])
+
+
 def test_top_k_as_a_custom_call(gives):
     body = """%r, %s = stablehlo.custom_call @mhlo.topk(%a) {mhlo.attributes = {k = 2 : i64}}
                 : ($a) -> ($r, $s)"""

@@ -19,6 +19,7 @@ def test_analytic_functions(gives, x):
     functions = {
         "exponential": np.exp,
         "exponential_minus_one": np.expm1,
+        "exp2": np.exp2,
         "sine": np.sin,
         "cosine": np.cos,
         "tan": np.tan,
@@ -33,6 +34,16 @@ def test_analytic_functions(gives, x):
 def test_roots_and_logarithms(gives, x):
     expected = [np.sqrt(x), 1 / np.sqrt(x), x ** (1 / 3), np.log(x), np.log1p(x), x / abs(x)]
     gives(each(["sqrt", "rsqrt", "cbrt", "log", "log_plus_one", "sign"], "%a"), [x], expected, 1e-5)
+
+
+@pytest.mark.parametrize("x", [abs(FLOATS), COMPLEX], ids=["real", "complex"])
+def test_the_logarithm_to_base_two(gives, x):
+    gives(each(["log2"], "%a"), [x], [np.log2(x)], 1e-6)
+
+
+def test_fma_rounds_once(gives):
+    x, square = np.float32([1 + 2**-12, 3]), np.float32([1 + 2**-11, 8])
+    gives(each(["fma"], "%a, %a, %b"), [x, -square], [np.float32([2**-24, 1])])
 
 
 def test_a_function_of_a_function(gives):

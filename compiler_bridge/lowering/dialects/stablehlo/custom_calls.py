@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,17 +13,18 @@ from xdsl.ir import Block
 from compiler_bridge.diagnostics import Refusal
 from compiler_bridge.ir.index import Index
 from compiler_bridge.ir.ops import Op, Value
-from compiler_bridge.ir.types import DYNAMIC
+from compiler_bridge.ir.types import DYNAMIC, signless
 from compiler_bridge.lowering import views
 from compiler_bridge.lowering.algorithms import eigen, factorization, ordering
 from compiler_bridge.lowering.context import Lowering, Rule
 from compiler_bridge.lowering.dialects.stablehlo import random_numbers, sorting
-from compiler_bridge.lowering.dialects.stablehlo.attributes import integer, required
+from compiler_bridge.lowering.dialects.stablehlo.attributes import integer, required, result_dtype
+from compiler_bridge.lowering.dialects.stablehlo.elementwise import Cases
 from compiler_bridge.lowering.dialects.stablehlo.reduction import reduce_windows
 from compiler_bridge.lowering.dialects.stablehlo.regions import combiner
 from compiler_bridge.lowering.dialects.stablehlo.special_functions import SPECIAL_FUNCTIONS
 from compiler_bridge.lowering.dialects.stablehlo.window import Window
-from compiler_bridge.lowering.operands import identity
+from compiler_bridge.lowering.operands import identity, shape_from
 from compiler_bridge.lowering.source_ops import check_operands
 
 _ANNOTATIONS = (
@@ -35,6 +37,7 @@ _ANNOTATIONS = (
     "xla.sdy.GlobalToLocalShape",
     "xla.sdy.LocalToGlobalShape",
 )
+_PLATFORMS = ("cpu", "cu", "hip")
 _LIBRARY = re.compile(r"lapack_|blas_|(cu|hip)(solver|blas|sparse)|(cu|hip)_lu_|magma")
 
 
@@ -91,9 +94,23 @@ def _eigh(b: Lowering, op: Op, a: Value) -> Sequence[Value]:
     return eigen.eigh(b, a, lower=str(required(op.attrs, "backend_config")).startswith("1"))
 
 
+def _allocate(b: Lowering, op: Op) -> Value:
+    """JAX's `empty`, which a scan's results start from. Zeros make every run the same."""
+    return b.splat(shape_from(b, op.result.type, ()), 0, signless(result_dtype(op)))
+
+
+def _signed_digamma(b: Lowering, x: Value) -> Value:
+    """As SciPy's, it is infinite at either zero, where CHLO's is NaN."""
+    pole = b.op("math.copysign", b.like(x, math.inf), b.op("arith.negf", x))
+    return b.select(b.compare("eq", x, b.like(x, 0)), pole, b.op("core.digamma", x))
+
+
 _TARGETS: dict[str, Rule] = {
     **dict.fromkeys(_ANNOTATIONS, identity),
     **{f"mhlo.{name}": rule for name, rule in SPECIAL_FUNCTIONS.items()},
+    **{f"{platform}_digamma_ffi": Cases(1, _signed_digamma) for platform in _PLATFORMS},
+    **{f"{platform}_lgamma_ffi": SPECIAL_FUNCTIONS["lgamma"] for platform in _PLATFORMS},
+    "AllocateBuffer": _allocate,
     "ApproxTopK": _approximate_top_k,
     "Eigh": _eigh,
     "LuDecomposition": lambda b, op, a: factorization.lu(b, a),

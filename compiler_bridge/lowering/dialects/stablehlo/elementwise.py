@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
@@ -120,6 +121,20 @@ def _complex_logistic(b: Lowering, z: Value) -> Value:
     return b.op("complex.div", one, b.add(one, b.op("complex.exp", b.op("complex.neg", z))))
 
 
+def _scaled(b: Lowering, z: Value, factor: float) -> Value:
+    """Part by part, since a complex product would make NaN of an infinite part."""
+    parts = real_part(b, z), imaginary_part(b, z)
+    return make_complex(b, *(b.mul(part, b.like(part, factor)) for part in parts))
+
+
+def _complex_exp2(b: Lowering, z: Value) -> Value:
+    return b.op("complex.exp", _scaled(b, z, math.log(2)))
+
+
+def _complex_log2(b: Lowering, z: Value) -> Value:
+    return _scaled(b, b.op("complex.log", z), math.log2(math.e))
+
+
 def _quotient(name: str) -> Function:
     """Division by zero sets every bit."""
     return lambda b, x, y: b.select(_is_zero(b, y), b.like(x, -1), b.op(name, x, y))
@@ -192,12 +207,15 @@ ELEMENTWISE = {
     "divide": Cases(
         2, "arith.divf", "complex.div", _quotient("arith.divsi"), _quotient("arith.divui")
     ),
+    "exp2": Cases(1, "math.exp2", _complex_exp2),
     "exponential": analytic("exp"),
     "exponential_minus_one": analytic("expm1"),
     "floor": Cases(1, "math.floor"),
+    "fma": Cases(3, "math.fma"),
     "imag": Cases(1, lambda b, x: b.like(x, 0), imaginary_part),
     "is_finite": Cases(1, predicate("math.isfinite")),
     "log": analytic("log"),
+    "log2": Cases(1, "math.log2", _complex_log2),
     "log_plus_one": analytic("log1p"),
     "logistic": Cases(1, _logistic, _complex_logistic),
     "maximum": _extreme("max", "gt", "arith.ori"),

@@ -7,9 +7,9 @@ from compiler_bridge.reader.parser import Syntax
 from compiler_bridge.reader.syntax import family, functional, terminator
 
 _ELEMENTWISE = """
-    abs add and atan2 cbrt ceil clamp convert cosine count_leading_zeros divide exponential
-    exponential_minus_one floor imag log log_plus_one logistic maximum minimum multiply negate not
-    or popcnt power real remainder round_nearest_afz round_nearest_even rsqrt shift_left
+    abs add and atan2 cbrt ceil clamp convert cosine count_leading_zeros divide exp2 exponential
+    exponential_minus_one floor fma imag log log2 log_plus_one logistic maximum minimum multiply
+    negate not or popcnt power real remainder round_nearest_afz round_nearest_even rsqrt shift_left
     shift_right_arithmetic shift_right_logical sign sine sqrt subtract tan tanh uniform_dequantize
     uniform_quantize xor
 """
