@@ -11,6 +11,7 @@ from compiler_bridge.ir.core import number
 from compiler_bridge.ir.ops import Op, Value, producer
 from compiler_bridge.ir.rewriting import Rule, rewrite
 from compiler_bridge.legalize.calls import call, calling, is_register, on_words
+from compiler_bridge.legalize.cancellation import SUMS, keep_terms
 from compiler_bridge.legalize.float_bits import next_after, reduce_precision
 
 _LACKING = "cbrt copysign erf erfc expm1 log10 log1p"
@@ -31,7 +32,6 @@ _CALLEES = {
     "arith.fptoui": "f32_to_u32",
     "arith.uitofp": "u32_to_f32",
 }
-_SUMS = ("arith.addf", "arith.subf")
 # Up to this power, repeated products are as accurate as pow.
 _MOST_FACTORS = 4
 _MINUS_INFINITY = -(2**23)
@@ -72,26 +72,6 @@ def _divide(b: Builder, op: Op) -> Value | None:
     return call(b, "divide", *op.inputs)
 
 
-def _rounding_shows(op: Op, operand: Value, other: Value) -> bool:
-    """Whether a sum or a difference may cancel all of an operand but its rounding error."""
-    inner = producer(operand)
-    if inner is None or (op.name == "arith.addf" and inner.name != "arith.subf"):
-        return False
-    return inner.name == "arith.mulf" or (inner.name in _SUMS and other in inner.inputs)
-
-
-def _keep_rounding(b: Builder, op: Op) -> Value | None:
-    """Drivers fold (a + b) - a to b, which undoes compensated sums. They also fuse x - a * b,
-    which leaves a layer norm's x - mean short of zero.
-    """
-    x, y = op.inputs
-    if _rounding_shows(op, x, y):
-        return b.op(op.name, call(b, "opaque", x), y)
-    if _rounding_shows(op, y, x):
-        return b.op(op.name, x, call(b, "opaque", y))
-    return None
-
-
 def _masking(value: Value) -> tuple[Value, int] | None:
     """The word and the constant whose `andi` a value is."""
     op = producer(value)
@@ -125,7 +105,7 @@ def _round_trip(b: Builder, op: Op) -> Value | None:
 
 _RULES: dict[str, Rule] = {
     **{name: calling(callee) for name, callee in _CALLEES.items()},
-    **dict.fromkeys(_SUMS, on_words(_keep_rounding)),
+    **dict.fromkeys(SUMS, on_words(keep_terms)),
     **dict.fromkeys(("math.powf", "math.fpowi"), on_words(_power)),
     **dict.fromkeys(("arith.ori", "arith.xori", "arith.addi"), on_words(_hide_merge)),
     "arith.extf": _round_trip,
