@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from compiler_bridge import compile_mlir
+from compiler_bridge import Target, compile_mlir
 from compiler_bridge.runtime import load
 from compiler_bridge.runtime.recorder import Recorder
 
@@ -23,18 +23,24 @@ COUNT_UP = """func.func @main(%x: tensor<1000xi32>, %limit: tensor<i32>) -> tens
 }"""
 
 
+@pytest.fixture
+def conditions(monkeypatch):
+    """Gains an entry for each read-back."""
+    read, first_word = [], Recorder.first_word
+    monkeypatch.setattr(Recorder, "first_word", lambda *xs: read.append(None) or first_word(*xs))
+    return read
+
+
 @pytest.mark.parametrize(("turns", "read_backs"), [(0, 1), (1, 1), (16, 1), (17, 2), (100, 7)])
-def test_a_cheap_loop_is_exact_with_few_read_backs(monkeypatch, turns, read_backs):
-    conditions, first_word = [], Recorder.first_word
-    monkeypatch.setattr(
-        Recorder, "first_word", lambda *given: conditions.append(None) or first_word(*given)
-    )
+def test_a_cheap_loop_is_exact_with_few_read_backs(conditions, turns, read_backs):
     [result] = load(compile_mlir(COUNT_UP))(np.zeros(1000, np.int32), np.int32(1000 * turns))
     assert (set(result), len(conditions)) == ({turns}, read_backs)
 
 
-def test_a_costly_loop_takes_no_surplus_turn():
-    [loop] = (
-        c for c in compile_mlir(COUNT_UP.replace("1000x", "9000000x")).commands if "test" in c
+@pytest.mark.parametrize(("length", "read_backs"), [(40_000, 3), (160_000, 5), (4_000_000, 21)])
+def test_a_costlier_loop_takes_fewer_surplus_turns(conditions, length, read_backs):
+    program = compile_mlir(
+        COUNT_UP.replace("1000x", f"{length}x"), target=Target(profile="software")
     )
-    assert all(command["op"] != "repeat" for command in loop["body"])
+    [result] = load(program)(np.zeros(length, np.int32), np.int32(length * 20))
+    assert (set(result), len(conditions)) == ({20}, read_backs)

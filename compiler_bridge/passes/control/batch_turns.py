@@ -26,7 +26,7 @@ from compiler_bridge.ir.tensor_builder import TensorBuilder, Values
 from compiler_bridge.passes.control.steps import work_in
 from compiler_bridge.profiles import Profile
 
-_MOST_GENERICS = 64
+_MOST_GENERICS = 256
 
 
 class BatchTurns(Pass):
@@ -38,13 +38,22 @@ class BatchTurns(Pass):
         for function in functions(module):
             loops = [op for op in host_ops(function.body) if op.name == "core.while"]
             for loop in loops:
-                if _is_cheap(loop, compilation.profile):
-                    _batch(loop, compilation.profile)
+                if _may_overrun(loop) and (count := _turns(loop, compilation.profile)) > 1:
+                    _batch(loop, count)
             if loops:
                 remove_dead_ops(function.body)
 
 
-def _is_cheap(loop: Op, profile: Profile) -> bool:
+def _turns(loop: Op, profile: Profile) -> int:
+    """Read-backs cost least with many turns, and surplus turns with few. The best balance goes
+    with the inverse root of a turn's work."""
+    count, work = profile.batched_turns, sum(map(work_in, loop.blocks))
+    while count > 1 and work > profile.batched_work:
+        count, work = count // 2, work // 4
+    return count
+
+
+def _may_overrun(loop: Op) -> bool:
     """A surplus turn runs on a state that the source never steps from, so it must surely end."""
     ops = [op for block in loop.blocks for op in ops_of(block)[:-1]]
     return (
@@ -52,7 +61,6 @@ def _is_cheap(loop: Op, profile: Profile) -> bool:
         and all(op.name == "core.generic" and is_static(op.vars) for op in ops)
         and all(isinstance(n, int) for x in loop.outputs for n in x.type.shape)
         and all(_surely_ends(op.body) for op in ops)
-        and sum(map(work_in, loop.blocks)) <= profile.batched_work
     )
 
 
@@ -63,7 +71,7 @@ def _surely_ends(body: Block) -> bool:
     )
 
 
-def _batch(loop: Op, profile: Profile) -> None:
+def _batch(loop: Op, count: int) -> None:
     b, (test, step) = TensorBuilder.before_op(loop), loop.blocks
     starts = [*Copier(b).block(test, loop.inputs), *loop.inputs]
     types = [x.type for x in starts]
@@ -76,9 +84,7 @@ def _batch(loop: Op, profile: Profile) -> None:
 
     def turns(carried: Values) -> Values:
         scopes = [b.region(turn, types)]
-        return b.structured(
-            "core.repeat", carried, types, scopes, count=profile.batched_turns
-        ).outputs
+        return b.structured("core.repeat", carried, types, scopes, count=count).outputs
 
     scopes = [b.region(lambda carried: carried[:1], types), b.region(turns, types)]
     replace(loop, b.structured("core.while", turns(starts), types, scopes).outputs[1:])
