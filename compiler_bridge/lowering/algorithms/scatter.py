@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from compiler_bridge.ir.core import loaded_tensors
 from compiler_bridge.ir.index import (
     Index,
     bounds,
@@ -49,6 +50,7 @@ def scatter(
     unique: bool = False,
     associative: bool = False,
     whole_axes: Mapping[int, int] | None = None,
+    batch_axes: Mapping[int, int] | None = None,
 ) -> list[Value]:
     """Apply `update(i)` for each i of the domain. One that lands out of range is dropped.
 
@@ -56,13 +58,18 @@ def scatter(
     `unique` promises that no two updates land together. An `associative` combiner lets a large
     group be joined in parallel. `whole_axes` maps axes of the domain to axes of the destination
     with the same extent and the same index, on which neither the condition nor any other index
-    depends: whole rows are then sorted, and not their elements.
+    depends: whole rows are then sorted, and not their elements. `batch_axes` is a like map, of axes
+    on which the other indices may depend.
     """
     shape = dests[0].type.shape
     if 0 in domain or 0 in shape:
         return list(dests)
     updates = Updates(b, shape, domain, update, whole_axes or {})
-    if unique or updates.count == 1:
+    shared = {**(whole_axes or {}), **(batch_axes or {})}
+    is_one_each = all(extent == 1 for axis, extent in enumerate(domain) if axis not in shared)
+    if batch_axes and is_one_each and all(map(_is_filled, dests)):
+        return _as_one_hot(updates, dests, combine, shared)
+    if unique or is_one_each:
 
         def write(i: Sequence[Index], current: Sequence[Value]) -> Write:
             happens, place, values = update(i)
@@ -76,6 +83,30 @@ def scatter(
     if pays(b, domain) and (results := _in_workgroups(updates, dests, combine)):
         return results
     return _by_sorting(updates, dests, combine, associative)
+
+
+def _is_filled(x: Value) -> bool:
+    op = producer(x)
+    return op is not None and op.name == "core.generic" and not loaded_tensors(op)
+
+
+def _as_one_hot(
+    updates: Updates, dests: Sequence[Value], combine: Combiner | None, shared: Mapping[int, int]
+) -> list[Value]:
+    """Each element asks whether its row's one update lands on it. Unlike a scatter, that can be
+    fused, so the gradient of a cross entropy is never stored."""
+    b = updates.b
+
+    def element(i: Sequence[Index]) -> list[Value]:
+        point = [i[shared[axis]] if axis in shared else 0 for axis in range(len(updates.domain))]
+        happens, place, values = updates.update(point)
+        offsets = [own - other for own, other in zip(i, place, strict=True)]
+        lands = b.all([happens, b.inside(offsets, [1] * len(offsets))])
+        old = [b.load(x, i) for x in dests]
+        new = values if combine is None else combine(old, values)
+        return [b.select(lands, *pair) for pair in zip(new, old, strict=True)]
+
+    return list(b.generate_many(updates.shape, element))
 
 
 def _in_workgroups(

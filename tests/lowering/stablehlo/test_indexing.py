@@ -78,6 +78,23 @@ def test_batched_scatter(gives, whole):
     gives(scatter(numbers), [TABLE, starts, updates], [expected])
 
 
+@pytest.mark.parametrize("is_filled", [False, True])
+def test_one_update_for_each_row(gives, whole, is_filled):
+    """As in the gradient of a cross entropy. The batch axes are in another order in the indices."""
+    numbers = """update_window_dims = [1], inserted_window_dims = [1], index_vector_dim = 0,
+                 input_batching_dims = [2, 0], scatter_indices_batching_dims = [1, 2],
+                 scatter_dims_to_operand_dims = [1]"""
+    table, updates = np.ones((20, 6, 30, 2), np.float32), whole(30, 2, 20)
+    starts, expected = whole(1, 30, 20, dtype=np.int32) % 8 - 1, table.copy()
+    for (_, row, sheet), start in np.ndenumerate(starts):
+        if 0 <= start < 6:
+            expected[sheet, start, row] += updates[row, :, sheet]
+    body = scatter(numbers)
+    if is_filled:
+        body = "%ones = stablehlo.constant dense<1.0> : $a\n" + body.replace("(%a,", "(%ones,")
+    gives(body, [table, starts, updates], [expected])
+
+
 def test_scatter_overwrites_several_inputs(gives):
     body = """
       %r, %s = "stablehlo.scatter"(%a, %b, %c, %d, %e) ({

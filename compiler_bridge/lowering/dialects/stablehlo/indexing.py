@@ -102,6 +102,12 @@ class _Addressing:
             for axis in range(self.domain_rank)
         ]
 
+    def batch_axes(self) -> dict[int, int]:
+        """The operand's axis for each batching axis of the domain."""
+        others = [axis for axis in range(self.domain_rank) if axis not in self.window]
+        others.insert(self.vector_axis, -1)
+        return {others[other]: axis for axis, other in self.batching.items()}
+
     def place(self, i: Sequence[Index], start: Callable[[int, Value], Index]) -> list[Index]:
         """The operand's indices. `start` makes an index of an axis and its entry in the starts."""
         at = [index for axis, index in enumerate(i) if axis not in self.window]
@@ -186,6 +192,7 @@ def _scatter(b: Lowering, op: Op, *operands: Value) -> Sequence[Value]:
             for own, axis in addressing.window.items()
             if axis not in addressing.indexed and domain[own] == shape[axis]
         },
+        batch_axes=addressing.batch_axes(),
     )
 
 
