@@ -99,6 +99,8 @@ class Profile:
     attention_keys: int = 64
     """With fewer keys, three short shaders do as well as one long one."""
     attention_groups: int = 256
+    part_keys: int = 1024
+    """With fewer queries than cores, the keys are cut into parts of at least so many."""
 
     # Loops.
     scalar_work: int = 64
@@ -114,8 +116,9 @@ class Profile:
     few_threads: int = 256
     """A loop whose steps are not known moves into no more threads than this."""
     batched_turns: int = 16
-    batched_work: int = 2**23
-    """A `while` takes so many turns for a read-back, where a surplus turn has no more work."""
+    batched_work: int = 2**27
+    """A `while` takes so many turns for a read-back, where a surplus turn has no more work.
+    With four times the work it takes half as many."""
 
     # Sort, scan, scatter and FFT.
     algorithm_elements: int = 2048
@@ -160,6 +163,7 @@ PROFILES = {
         side_by_side_groups=256,
         prologue_products=2**20,
         unrolled_products=2**28,
+        batched_work=2**23,
     ),
     # A CPU has few cores, pays dearly for a barrier, and takes long to build a long shader.
     "software": Profile(
@@ -178,5 +182,6 @@ PROFILES = {
         unrolled_turns=2,
         unrolled_products=2**62,
         loads_in_flight=1,
+        batched_work=2**17,
     ),
 }

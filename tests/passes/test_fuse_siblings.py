@@ -30,3 +30,25 @@ def test_a_reduction_that_needs_another_is_no_sibling(run):
 
     [x] = arrays((300, 301))
     assert_close(run(module(build, x.shape), x)[1], (x - x.max(0)).sum(0))
+
+
+def test_a_long_sum_that_is_written_twice_is_taken_once(execute):
+    def build(f, x):
+        first, second = (f.reduce("add", f.map("abs", x), 0) for _ in range(2))
+        spread = f.map("subtract", x, f.broadcast(second, [], x.shape))
+        return first, f.reduce("maximum", spread, 0), f.reduce("add", f.map("negate", x), 0)
+
+    source, [x] = module(build, (20_000,)), arrays((20_000,))
+    program = compile_mlir(source)
+    assert (
+        sum(
+            "abs(" in program.kernels[c["kernel"]]["wgsl"]
+            for c in program.commands
+            if "kernel" in c
+        )
+        == 1
+    )
+    total, largest, negated = execute(source, x)
+    assert_close(total, np.abs(x).sum())
+    assert_close(largest, x.max() - np.abs(x).sum())
+    assert_close(negated, -x.sum())

@@ -6,10 +6,10 @@ from compiler_bridge.compilation import Compilation, Pass
 from compiler_bridge.ir.core import functions
 from compiler_bridge.ir.ops import Op
 from compiler_bridge.ir.rewriting import remove_dead_ops
+from compiler_bridge.passes.fusion.duplicates import merge_duplicates
 from compiler_bridge.passes.fusion.groups import rebuild
 from compiler_bridge.passes.fusion.plan import Planner
 from compiler_bridge.passes.fusion.prologues import fuse_prologues
-from compiler_bridge.passes.fusion.share_tables import share_tables
 
 
 class Fuse(Pass):
@@ -21,7 +21,7 @@ class Fuse(Pass):
         if not compilation.opt_level:
             return
         for function in functions(module):
-            if share_tables(function):
+            if merge_duplicates(function, compilation.profile):
                 remove_dead_ops(function.body)
             # Readers come first, so that each finds the generics that it inlines unchanged.
             for group in Planner(function, compilation).plan():
