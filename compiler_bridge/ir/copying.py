@@ -50,8 +50,8 @@ class Destination(Protocol):
         self, extents: Indices, starts: Values, step: Step, combine: Combiner, ordered: bool
     ) -> Values: ...
     def attend(
-        self, keys: Index, terms: Callable[[Index], Values], empty_is_zero: bool
-    ) -> Value: ...
+        self, keys: Index, terms: Callable[[Index], Values], empty_is_zero: bool, results: int
+    ) -> Values: ...
     def for_(
         self, count: Index, inits: Values, step: Callable[[Index, Values], Values]
     ) -> Values: ...
@@ -148,7 +148,7 @@ class Copier:
                 )
             case "core.attend":
                 keys, empty_is_zero = extents(op.vars)[0], op.attrs["empty_is_zero"]
-                return [b.attend(keys, lambda key: self.body(op, [key]), empty_is_zero)]
+                return b.attend(keys, lambda k: self.body(op, [k]), empty_is_zero, len(op.outputs))
             case "core.for":
                 count = b.as_index(operands[0])
                 return b.for_(count, operands[1:], lambda i, carried: self.body(op, [i], carried))

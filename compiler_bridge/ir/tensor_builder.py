@@ -376,12 +376,16 @@ class TensorBuilder(Builder):
         attrs = {"vars": loop_vars, "ordered": ordered}
         return self.structured("core.reduce", starts, types, [steps, joins], **attrs).outputs
 
-    def attend(self, keys: Index, terms: Callable[[Index], Values], empty_is_zero: bool) -> Value:
+    def attend(
+        self, keys: Index, terms: Callable[[Index], Values], empty_is_zero: bool, results: int = 1
+    ) -> Values:
         """A `core.attend`. `terms` gives a key's score, value and ceiling."""
         key = Var.below("key", keys)
         scope = self.region(lambda _: terms(indices_of([key])[0]), (), [key])
         attrs = {"vars": (key,), "empty_is_zero": empty_is_zero}
-        return self.structured("core.attend", (), [scalar("f32")], [scope], **attrs).result
+        return self.structured(
+            "core.attend", (), [scalar("f32")] * results, [scope], **attrs
+        ).outputs
 
     def for_(self, count: Index, inits: Values, step: Callable[[Index, Values], Values]) -> Values:
         """A loop in a body."""

@@ -32,6 +32,7 @@ from compiler_bridge.ir.rewriting import remove_dead_ops
 from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
 from compiler_bridge.ir.types import device_words
 from compiler_bridge.passes.layout.flatten import simplify_domain
+from compiler_bridge.passes.split_keys import split_keys
 from compiler_bridge.target import BINDING_SIZE, Target
 
 # Parts start at a multiple of this, so that vectors and tiles stay aligned.
@@ -48,8 +49,10 @@ class SplitReductions(Pass):
             for op in host_ops(function.body):
                 # The parts multiply the results' memory, so it must be known that there are few.
                 is_fixed = op.name == "core.generic" and is_static(op.vars)
-                if is_fixed and reductions(op) and not has_effects(op):
-                    _split_kernel(op, compilation)
+                if is_fixed and not has_effects(op):
+                    if reductions(op):
+                        _split_kernel(op, compilation)
+                    split_keys(op, compilation)
 
 
 def _most_parts(reduction: Op, rows: Sequence[Var], target: Target) -> int:

@@ -127,7 +127,7 @@ class _Builder:
                 new,
                 *self._mix(weights, first, [b.op("arith.mulf", x, scale) for x in sums]),
             ]
-        self._finish(loop.values[1:])
+        self._finish(loop.values[0], loop.values[1:])
         return b
 
     def _score(self, key: Index, largest: Value) -> Value:
@@ -167,9 +167,9 @@ class _Builder:
                 ]
         return [b.op("arith.addf", sums[0], total), *weighted.values]
 
-    def _finish(self, sums: Values) -> None:
-        b, nest = self.b, self.attention.nest
-        b.comment("Join the sets' sums, divide by the weights' total, and store the results.")
+    def _finish(self, largest: Value, sums: Values) -> None:
+        b, attention, nest = self.b, self.attention, self.attention.nest
+        b.comment("Join the sets' sums, and store the results.")
         array = b.alloc("partials", self.threads * len(sums), "f32")
 
         def gather(sets: Sequence[Index]) -> list[Value]:
@@ -197,6 +197,9 @@ class _Builder:
         with b.when(b.less(self.own_set, 1), b.less(self.first_run + self.own_run, self.run_count)):
             (total, *weighted), points = gather(range(leaders)), self._points()
             for point, x in zip(points, weighted, strict=True):
-                b.bind(self.attention.op.outputs, point, [self.attention.normalized(b, x, total)])
-            b.run(needed_ops([nest.op.body], yielded(nest.op.body), [self.attention.op]), points)
+                if attention.is_partial:
+                    b.bind(attention.op.outputs, point, [x, total, largest])
+                else:
+                    b.bind(attention.op.outputs, point, [attention.normalized(b, x, total)])
+            b.run(needed_ops([nest.op.body], yielded(nest.op.body), [attention.op]), points)
             b.store_results(points)

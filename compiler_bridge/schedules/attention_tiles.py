@@ -27,7 +27,7 @@ class Products(NamedTuple):
 
 def products_of(nest: Nest) -> Products | None:
     attention = Attention.of(nest)
-    if attention is None:
+    if attention is None or attention.is_partial:
         return None
     op = attention.op
     dots = [inner for inner in ops_of(op.body) if inner.regions]

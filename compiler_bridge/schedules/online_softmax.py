@@ -33,6 +33,11 @@ class Attention(NamedTuple):
         found = [op for op in ops_of(nest.op.body) if op.name == "core.attend"]
         return cls(nest, found[0], *yielded(found[0].body)) if len(found) == 1 else None
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether it gives its sums undivided, for another kernel to join."""
+        return len(self.op.outputs) > 1
+
     def ops_for(self, x: Value, *given: Op) -> list[Op]:
         return needed_ops([self.nest.op.body, self.op.body], [x], given)
 

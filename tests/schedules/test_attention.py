@@ -87,20 +87,20 @@ def test_one_program_serves_every_length():
         assert_close(loaded(*inputs)[0], expected(*inputs))
 
 
-@pytest.mark.parametrize("queries", [4, 90])
+@pytest.mark.parametrize(("queries", "keys"), [(4, 70), (90, 70), (2, 2500)])
 @pytest.mark.parametrize(
     ("literal", "fill"), [("0xFF800000", -np.inf), ("0xFF7FFFFF", -3.4028235e38)]
 )
-def test_a_query_that_sees_no_key_gets_what_the_source_gives(run, queries, literal, fill):
+def test_a_query_that_sees_no_key_gets_what_the_source_gives(run, queries, keys, literal, fill):
     def build(f, q, k, v):
         scores = masked(
             f, f.map("multiply", ops.matmul(f, q, ops.transpose(f, k)), 0.25), 0.5, literal
         )
         return ops.matmul(f, ops.softmax(f, scores), v)
 
-    shapes = shapes_of(queries, 70, 8, 8)
+    shapes = shapes_of(queries, keys, 8, 8)
     source, (q, k, v) = module(build, *shapes).replace("LT", "EQ"), arrays(*shapes)
-    assert kinds(source) == ["attention"]
+    assert kinds(source)[0] == "attention"
     mean = np.broadcast_to(v.mean(1, keepdims=True), (2, queries, 8))
     np.testing.assert_allclose(
         run(source, q, k, v)[0], mean if fill > -np.inf else np.nan * mean, atol=1e-6
@@ -135,3 +135,21 @@ def test_weights_that_are_also_a_result_are_stored(run):
         return weights, ops.matmul(f, weights, v)
 
     assert "attention" not in kinds(module(build, *shapes_of(70, 70, 8, 8)))
+
+
+@pytest.mark.parametrize(
+    ("sizes", "window"), [((1, 2048, 16, 16), None), ((3, 4099, 7, 5), 1500), ((20, 3000, 8, 8), 9)]
+)
+def test_a_long_cache_is_cut_into_parts(anywhere, sizes, window):
+    source, inputs = module(attention(window), *shapes_of(*sizes)), arrays(*shapes_of(*sizes))
+    assert kinds(source) == ["attention", "parallel"]
+    for level in (0, 1):
+        assert_close(anywhere(source, *inputs, opt_level=level)[0], expected(*inputs, window))
+
+
+def test_parts_keep_large_scores_and_nan_apart(execute):
+    shapes = shapes_of(3, 2500, 8, 8, heads=1)
+    q, k, v = arrays(*shapes)
+    q[0, 0], q[0, 1, 3] = 2**12, np.nan
+    [result] = execute(module(attention(), *shapes), q, k, v)
+    np.testing.assert_allclose(result, expected(q, k, v), atol=1e-5)

@@ -178,10 +178,10 @@ def _reduce(op: Op) -> None:
 
 
 def _attend(op: Op) -> None:
-    counts(op, 0, 1)
+    counts(op, 0, 3 if len(op.outputs) > 1 else 1)
     require(len(op.vars) == 1 and not op.body.args, "it needs one variable, for the key")
     require(len(yielded(op.body)) == 3, "it must yield a score, a value and a ceiling")
-    for x in (op.result, *yielded(op.body)):
+    for x in (*op.outputs, *yielded(op.body)):
         has_dtype(x, "f32", "each of its numbers")
     owner = parent(op)
     is_alone = owner is not None and [x.name for x in ops_of(owner.body)].count(op.name) == 1
@@ -341,8 +341,9 @@ TENSOR_OPS: dict[str, Definition] = {
     "core.attend": Definition(
         "The mean of values, weighted by the softmax of their scores. For each key, its body "
         "yields a score, a value, and a ceiling that the score cannot pass. Where every score is "
-        "-inf it is NaN, or 0 if `empty_is_zero`",
-        "-> f32",
+        "-inf it is NaN, or 0 if `empty_is_zero`. With three results it does not divide, and "
+        "gives the weighted sum, the weights' total, and the largest score, whose weight is 1",
+        "-> f32, or three",
         _attend,
         Place.BODY,
         {"vars": VARS, "empty_is_zero": FLAG},

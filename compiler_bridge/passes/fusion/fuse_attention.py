@@ -125,7 +125,7 @@ def _attention(mixture: Op, total: Op, softmax: Softmax, value: Value, inlined: 
             score = b.convert(scoring.get([softmax.score.value])[0], "f32")
             return [score, *copier.get([value]), _ceiling(b, score)]
 
-        weighted = b.attend(extents(total.vars)[0], terms, softmax.empty_is_zero)
+        [weighted] = b.attend(extents(total.vars)[0], terms, softmax.empty_is_zero)
         copier.values[total.result] = weighted
         copier.ops(ops[ops.index(total) + 1 : -1])
         return copier.get(ops[-1].inputs)
