@@ -2,16 +2,25 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import importlib
 import os
 import sys
 from collections.abc import Sequence
 
-from server.cli.flags import parse_flags
-from server.cli.source import Failure
+_NEW_OBJECTS = 200_000
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None and sys.argv[1:2] in (["compile"], ["opt"]):
+        # The process ends after one compile, so it is spared searches for garbage among the
+        # imports, and in the IR at exit.
+        gc.set_threshold(_NEW_OBJECTS)
+        atexit.register(gc.freeze)
+    from server.cli.flags import parse_flags
+    from server.cli.source import Failure
+
     flags = parse_flags(sys.argv[1:] if argv is None else argv)
     try:
         importlib.import_module(f"server.cli.{flags.command}").command(flags)
