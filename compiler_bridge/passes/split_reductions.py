@@ -33,6 +33,7 @@ from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
 from compiler_bridge.ir.types import device_words
 from compiler_bridge.passes.layout.flatten import simplify_domain
 from compiler_bridge.passes.split_keys import split_keys
+from compiler_bridge.passes.stored_reductions import has_room, holds_back, result_loads, store
 from compiler_bridge.target import BINDING_SIZE, Target
 
 # Parts start at a multiple of this, so that vectors and tiles stay aligned.
@@ -69,10 +70,14 @@ def _split_kernel(kernel: Op, compilation: Compilation) -> None:
             _split(kernel, contraction.reduction, kernel.vars, parts, contraction)
         return
     for reduction in reductions(kernel):
+        if not has_room(kernel, reduction, target):
+            continue
+        dependence = Dependence(kernel)
         rows = [var for var in kernel.vars if var in dependence[reduction.result]]
         parts = min(reduction_parts(profile, reduction, rows), _most_parts(reduction, rows, target))
-        has_room = len(reduction.results) < target.limit("maxStorageBuffersPerShaderStage") // 2
-        if parts > 1 and has_room:
+        if holds_back(kernel, reduction, rows, parts, profile):
+            _split_kernel(store(kernel, reduction, rows), compilation)
+        elif parts > 1:
             _split(kernel, reduction, rows, parts, None)
 
 
@@ -121,11 +126,7 @@ def _join_parts(
     """Make the reduction's step join one part, by a copy of its own combiner."""
     [part] = reduction.vars = new_vars(shape[:1], "k")
     block = new_block(x.type for x in reduction.outputs)
-    attrs = {"indices": (linearize([*indices_of([part]), *row], shape),), "bound": ()}
-    loads = [
-        Op("core.load", [x], [result.type], dict(attrs), position=reduction.position)
-        for x, result in zip(partials, reduction.outputs, strict=True)
-    ]
+    loads = result_loads(reduction, partials, linearize([*indices_of([part]), *row], shape))
     combiner = reduction.blocks[1]
     given = [*arguments(block), *(load.result for load in loads)]
     mapping: dict[Any, Any] = dict(zip(combiner.args, given, strict=True))
