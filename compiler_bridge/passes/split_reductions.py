@@ -70,15 +70,15 @@ def _split_kernel(kernel: Op, compilation: Compilation) -> None:
             _split(kernel, contraction.reduction, kernel.vars, parts, contraction)
         return
     for reduction in reductions(kernel):
-        if not has_room(kernel, reduction, target):
-            continue
-        dependence = Dependence(kernel)
         rows = [var for var in kernel.vars if var in dependence[reduction.result]]
         parts = min(reduction_parts(profile, reduction, rows), _most_parts(reduction, rows, target))
-        if holds_back(kernel, reduction, rows, parts, profile):
-            _split_kernel(store(kernel, reduction, rows), compilation)
-        elif parts > 1:
-            _split(kernel, reduction, rows, parts, None)
+        is_stored = holds_back(kernel, reduction, rows, parts, profile)
+        if (is_stored or parts > 1) and has_room(kernel, reduction, target):
+            if is_stored:
+                _split_kernel(store(kernel, reduction, rows), compilation)
+            else:
+                _split(kernel, reduction, rows, parts, None)
+            dependence = Dependence(kernel)
 
 
 def _split(

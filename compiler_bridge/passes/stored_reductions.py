@@ -8,20 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from compiler_bridge.analysis.dependence import (
-    LIGHT_REDUCTION,
-    needed_ops,
-    reductions,
-    steps,
-)
+from compiler_bridge.analysis.dependence import LIGHT_REDUCTION, needed_ops, reductions
 from compiler_bridge.analysis.rounding import ceiling
 from compiler_bridge.analysis.row_sharing import share_rows
 from compiler_bridge.ir.copying import Copier
-from compiler_bridge.ir.core import (
-    extents,
-    indices_of,
-    trip_count,
-)
+from compiler_bridge.ir.core import extents, indices_of, trip_count
 from compiler_bridge.ir.index import Index, Var, linearize
 from compiler_bridge.ir.ops import Op, Value, producer, walk, yielded
 from compiler_bridge.ir.rewriting import remove_dead_ops, replace
@@ -29,6 +20,9 @@ from compiler_bridge.ir.tensor_builder import Indices, TensorBuilder, Values
 from compiler_bridge.passes.layout.flatten import simplify_domain
 from compiler_bridge.profiles import Profile
 from compiler_bridge.target import Target
+
+# A workgroup with less to do than so many long rows is done before two more dispatches would be.
+_LONG_ROWS = 4
 
 
 def has_room(kernel: Op, reduction: Op, target: Target) -> bool:
@@ -52,14 +46,14 @@ def holds_back(
     points, row_count = trip_count(kernel.vars), trip_count(rows)
     if points <= row_count:
         # Each part of a later reduction would have to take this one's join.
-        others = [x for op in reductions(kernel) if op is not reduction for x in op.outputs]
-        is_needed = reduction in needed_ops([kernel.body], others)
-        return is_needed and bool(rows) and parts > LIGHT_REDUCTION
-    if parts > 1 or steps(reduction) <= LIGHT_REDUCTION:
-        return parts > 1
+        others = (x for op in reductions(kernel) if op is not reduction for x in op.outputs)
+        is_long_join = bool(rows) and parts > LIGHT_REDUCTION
+        return is_long_join and reduction in needed_ops([kernel.body], others)
+    if parts > 1:
+        return True
     sharing = share_rows(profile, reduction, rows, points // row_count)
     groups = ceiling(row_count, sharing.sets * sharing.rows_per_thread)
-    return groups < profile.cores and points > groups * profile.fused_row
+    return groups < profile.cores and points > groups * _LONG_ROWS * profile.fused_row
 
 
 def store(kernel: Op, reduction: Op, rows: Sequence[Var]) -> Op:
