@@ -87,6 +87,24 @@ def test_a_link_that_cannot_be_read_loses_no_edit(player):
     player.run("2xf32=25 25")
 
 
+def test_a_draft_saved_before_its_compile_follows_a_renamed_function_quietly(player):
+    player.visit()
+    renamed = json.dumps({**json.loads(DRAFT_VERSION_1), "function": "earlier"})
+    player.page.evaluate("(draft) => localStorage.setItem('mlir-webgpu.draft.a', draft)", renamed)
+    player.visit("?another=load" + LINK_VERSION_1[:-9])
+    assert_the_example_is_open(player)
+    expect(player.notices).to_contain_text("damaged")
+    expect(player.notices).not_to_contain_text("no function")
+
+
+def test_a_damaged_link_and_a_missing_function_are_both_told(player):
+    player.visit("?sample=simple_abs&function=absent" + LINK_VERSION_1[:-9])
+    expect(player.notices).to_contain_text("There is no function @absent")
+    expect(player.notices).to_contain_text("damaged")
+    player.menu.select_option("matmul")
+    expect(player.notices).to_be_empty()
+
+
 def test_edits_survive_reloads_samples_and_links(player):
     player.start_with(square("2xf32", "first"), "2xf32=3")
     first = player.menu.input_value()

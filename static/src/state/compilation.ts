@@ -139,7 +139,7 @@ function settle(request: CompileRequest, answer: CompileReply, typed: boolean): 
   if (!chosen) return;
   if (request.function && request.function !== chosen.name) {
     const text = `There is no function @${request.function}, so @${chosen.name} is chosen.`;
-    if (!typed) notify("address", "error", text);
+    if (!typed) notify("function", "error", text);
     adjust({ function: chosen.name });
   } else if (!request.function && !answer.program && answer.functions.length > 1) {
     adjust({ function: chosen.name });
@@ -177,7 +177,9 @@ async function fly(wanted: Goal, stop: AbortSignal): Promise<CompileReply | null
   if (goal.value !== wanted) return null;
   batch(() => {
     dismiss("compiler");
-    settle(request, answer, request.source !== wanted.opening.work.source);
+    // A draft may have been saved between the typing and the reply to it.
+    const { from, work: opened } = wanted.opening;
+    settle(request, answer, from === "draft" || request.source !== opened.source);
     if (goal.value !== wanted) return;
     landed.value = { goal: wanted, reply: answer };
     if (answer.program) built.value = { goal: wanted, program: answer.program };

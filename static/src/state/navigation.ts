@@ -39,7 +39,7 @@ export async function loadSamples(): Promise<void> {
   try {
     samples.value = await listSamples();
   } catch (error) {
-    notify("address", "error", `The samples could not be listed. ${messageOf(error)}`, {
+    notify("samples", "error", `The samples could not be listed. ${messageOf(error)}`, {
       actions: { "Try again": loadSamples },
     });
   }

@@ -3,7 +3,16 @@
 import { signal } from "@preact/signals";
 
 export type Topic =
-  "address" | "browser" | "compiler" | "device" | "draft" | "file" | "share" | "storage";
+  | "address"
+  | "browser"
+  | "compiler"
+  | "device"
+  | "draft"
+  | "file"
+  | "function"
+  | "samples"
+  | "share"
+  | "storage";
 
 export interface Notice {
   topic: Topic;

@@ -41,6 +41,7 @@ export function open(opened: Opening, draft: Draft | null = null, attached = NOT
     holdDraft(draft, attached);
     dismiss("share");
     dismiss("draft");
+    dismiss("function");
   });
 }
 
